@@ -1,0 +1,148 @@
+//! The editable grid of tile costs.
+
+use super::Tile;
+use std::{ops::RangeInclusive, sync::Arc};
+
+/// The stored cost of a tile that blocks.
+pub(super) const BLOCKED: f32 = 0.0;
+
+/// A rectangle of tiles, each blocked or open at some cost.
+///
+/// A clone shares its rows with the original, so it is instant, and a later edit copies one row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid {
+    width: u32,
+    rows: Arc<[Arc<[f32]>]>,
+}
+
+/// Why a grid can't be made or edited.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// The grid would be empty, or larger than [`Grid::MAX_SIDE`] or [`Grid::MAX_TILES`] allow.
+    #[error(
+        "a map of {0}×{1} tiles is outside the limits: each side 1 to {side}, and {tiles} tiles in all",
+        side = Grid::MAX_SIDE,
+        tiles = Grid::MAX_TILES
+    )]
+    Size(u64, u64),
+    /// The cost is not within [`Grid::COSTS`].
+    #[error("a cost must be a number from {min} to {max}, not {0}", min = Grid::COSTS.start(), max = Grid::COSTS.end())]
+    Cost(f32),
+    /// The tile is not on the grid.
+    #[error("tile {0} is outside the map")]
+    Outside(Tile),
+}
+
+impl Grid {
+    /// The most tiles on one side.
+    pub const MAX_SIDE: u32 = 8192;
+    /// The most tiles in all: 8192×4096.
+    pub const MAX_TILES: u64 = 1 << 25;
+    /// The costs that an open tile may have.
+    pub const COSTS: RangeInclusive<f32> = 0.01..=1000.0;
+
+    /// A grid on which every tile is open at cost 1.
+    pub fn new(width: u32, height: u32) -> Result<Self, GridError> {
+        Self::from_fn(width, height, |_| Some(1.0))
+    }
+
+    /// A grid whose tiles cost what `cost_of` says, where `None` blocks.
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        mut cost_of: impl FnMut(Tile) -> Option<f32>,
+    ) -> Result<Self, GridError> {
+        Self::check_size(width.into(), height.into())?;
+        let mut row = vec![BLOCKED; width as usize];
+        let rows = (0..height as i32).map(|y| {
+            for (x, cost) in (0..).zip(&mut row) {
+                *cost = stored(cost_of(Tile::new(x, y)))?;
+            }
+            Ok(Arc::from(row.as_slice()))
+        });
+        Ok(Self { width, rows: rows.collect::<Result<_, _>>()? })
+    }
+
+    /// Refuses a size past the limits, so that a reader can ask before it allocates.
+    pub fn check_size(width: u64, height: u64) -> Result<(), GridError> {
+        let sides = 1..=u64::from(Self::MAX_SIDE);
+        let fits =
+            sides.contains(&width) && sides.contains(&height) && width * height <= Self::MAX_TILES;
+        fits.then_some(()).ok_or(GridError::Size(width, height))
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(&self) -> u32 {
+        self.rows.len() as u32
+    }
+
+    /// Whether the tile is on the grid.
+    #[inline]
+    pub fn contains(&self, tile: Tile) -> bool {
+        (tile.x as u32) < self.width && (tile.y as u32) < self.height()
+    }
+
+    /// The tile's cost, or `None` if it blocks or is outside.
+    #[inline]
+    pub fn cost(&self, tile: Tile) -> Option<f32> {
+        let cost = *self.rows.get(tile.y as usize)?.get(tile.x as usize)?;
+        (cost != BLOCKED).then_some(cost)
+    }
+
+    /// Whether the tile can be walked on.
+    #[inline]
+    pub fn is_open(&self, tile: Tile) -> bool {
+        self.cost(tile).is_some()
+    }
+
+    /// Opens the tile at a cost, or blocks it with `None`.
+    pub fn set(&mut self, tile: Tile, cost: Option<f32>) -> Result<(), GridError> {
+        let value = stored(cost)?;
+        if !self.contains(tile) {
+            return Err(GridError::Outside(tile));
+        }
+        if self.cost(tile) != cost {
+            let row = &mut Arc::make_mut(&mut self.rows)[tile.y as usize];
+            Arc::make_mut(row)[tile.x as usize] = value;
+        }
+        Ok(())
+    }
+
+    /// Every tile, row by row.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
+        let width = self.width as i32;
+        (0..self.height() as i32).flat_map(move |y| (0..width).map(move |x| Tile::new(x, y)))
+    }
+
+    /// The tiles of this grid whose cost differs in `other`. Rows that the two share are skipped
+    /// unread, so comparing a grid with an edited clone is quick.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Tile> + 'a {
+        (0..)
+            .zip(self.rows.iter())
+            .filter(|&(y, row)| !other.rows.get(y as usize).is_some_and(|o| Arc::ptr_eq(o, row)))
+            .flat_map(|(y, row)| (0..row.len() as i32).map(move |x| Tile::new(x, y)))
+            .filter(|&tile| self.cost(tile) != other.cost(tile))
+    }
+
+    /// The stored costs of a row, or `None` outside the grid.
+    #[inline]
+    pub(super) fn row(&self, y: i32) -> Option<&[f32]> {
+        self.rows.get(y as usize).map(|row| &row[..])
+    }
+}
+
+#[inline]
+fn stored(cost: Option<f32>) -> Result<f32, GridError> {
+    match cost {
+        Some(cost) if !Grid::COSTS.contains(&cost) => Err(GridError::Cost(cost)),
+        _ => Ok(cost.unwrap_or(BLOCKED)),
+    }
+}

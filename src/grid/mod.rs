@@ -1,0 +1,13 @@
+//! Tiles, their costs, the moves between them and what can be seen from where.
+
+mod costs;
+mod layout;
+mod regions;
+mod sight;
+mod tile;
+
+pub use costs::{Grid, GridError};
+pub(crate) use layout::Layout;
+pub(crate) use regions::Regions;
+pub(crate) use tile::{MOVES, floor};
+pub use tile::{ParseTileError, Tile};

@@ -1,0 +1,134 @@
+//! Connected regions, which tell without a search whether a route exists.
+
+use super::{Grid, Tile, costs::BLOCKED};
+
+/// An unbroken stretch of open tiles in one row.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    start: u16,
+    end: u16,
+    region: u32,
+}
+
+/// The region of every open tile. A diagonal needs both tiles beside it open, so tiles that
+/// touch only at a corner are not joined.
+#[derive(Debug)]
+pub(crate) struct Regions {
+    runs: Vec<Run>,
+    /// Where each row begins in `runs`, and where the last ends.
+    row_starts: Vec<usize>,
+    sizes: Vec<u32>,
+}
+
+impl Regions {
+    pub fn new(grid: &Grid) -> Self {
+        // Until all rows are joined, `region` is a union-find link to an earlier run.
+        let mut runs: Vec<Run> = Vec::new();
+        let mut row_starts = vec![0];
+        let mut above = 0..0;
+        for row in (0..).map_while(|y| grid.row(y)) {
+            let first = runs.len();
+            let mut x = 0;
+            for stretch in row.split(|&cost| cost == BLOCKED) {
+                let (start, end) = (x, x + stretch.len() as u16);
+                x = end + 1;
+                if start < end {
+                    runs.push(Run { start, end, region: runs.len() as u32 });
+                }
+            }
+            let (mut upper, mut lower) = (above.start, first);
+            while upper < above.end && lower < runs.len() {
+                let (a, b) = (runs[upper], runs[lower]);
+                if a.start < b.end && b.start < a.end {
+                    let (a, b) = (root(&mut runs, upper), root(&mut runs, lower));
+                    runs[a.max(b)].region = a.min(b) as u32;
+                }
+                *(if a.end < b.end { &mut upper } else { &mut lower }) += 1;
+            }
+            above = first..runs.len();
+            row_starts.push(runs.len());
+        }
+
+        let mut sizes = Vec::new();
+        for index in 0..runs.len() {
+            let link = runs[index].region as usize;
+            let region = if link == index { sizes.len() as u32 } else { runs[link].region };
+            sizes.resize(sizes.len().max(region as usize + 1), 0);
+            sizes[region as usize] += u32::from(runs[index].end - runs[index].start);
+            runs[index].region = region;
+        }
+        Self { runs, row_starts, sizes }
+    }
+
+    /// The region of a tile, or `None` if it blocks or is outside.
+    #[inline]
+    pub fn of(&self, tile: Tile) -> Option<u32> {
+        let row = self.row(tile.y)?;
+        let run = row.get(row.partition_point(|run| i32::from(run.end) <= tile.x))?;
+        (i32::from(run.start) <= tile.x).then_some(run.region)
+    }
+
+    /// The number of tiles in each region.
+    pub fn sizes(&self) -> &[u32] {
+        &self.sizes
+    }
+
+    /// The tiles of `region` that are nearest to `target` in a straight line: all that tie.
+    pub fn nearest(&self, region: u32, target: Tile) -> Vec<Tile> {
+        let height = self.row_starts.len() as i32 - 1;
+        let middle = target.y.clamp(0, height - 1);
+        let (mut best, mut tiles) = (u64::MAX, Vec::new());
+        let rows = (0..height).flat_map(|reach| [middle - reach, middle + reach + 1]);
+        for y in rows {
+            if u64::from(y.abs_diff(middle)).saturating_sub(1).pow(2) > best {
+                break;
+            }
+            for run in self.row(y).into_iter().flatten().filter(|run| run.region == region) {
+                let (distance, tile) = run.nearest(y, target);
+                if distance < best {
+                    best = distance;
+                    tiles.clear();
+                }
+                if distance == best {
+                    tiles.push(tile);
+                }
+            }
+        }
+        tiles
+    }
+
+    /// For each region, one of its tiles that is nearest to `target` in a straight line.
+    pub fn nearest_in_each(&self, target: Tile) -> Vec<Tile> {
+        let mut best = vec![(u64::MAX, target); self.sizes.len()];
+        for (y, row) in (0..).map_while(|y| Some((y, self.row(y)?))) {
+            for run in row {
+                let best = &mut best[run.region as usize];
+                *best = run.nearest(y, target).min(*best);
+            }
+        }
+        best.into_iter().map(|(_, tile)| tile).collect()
+    }
+
+    #[inline]
+    fn row(&self, y: i32) -> Option<&[Run]> {
+        let y = usize::try_from(y).ok()?;
+        Some(&self.runs[*self.row_starts.get(y)?..*self.row_starts.get(y + 1)?])
+    }
+}
+
+impl Run {
+    /// The squared distance from `target` to this run's nearest tile, and that tile.
+    fn nearest(self, y: i32, target: Tile) -> (u64, Tile) {
+        let x = target.x.clamp(self.start.into(), i32::from(self.end) - 1);
+        let squared = |a: i32, b: i32| u64::from(a.abs_diff(b)).pow(2);
+        (squared(x, target.x) + squared(y, target.y), Tile::new(x, y))
+    }
+}
+
+fn root(runs: &mut [Run], mut index: usize) -> usize {
+    while runs[index].region as usize != index {
+        runs[index].region = runs[runs[index].region as usize].region;
+        index = runs[index].region as usize;
+    }
+    index
+}

@@ -1,0 +1,79 @@
+//! Straight lines over the grid: what they touch and what they cost.
+
+use super::{Grid, Tile, costs::BLOCKED, floor};
+use glam::Vec2;
+
+impl Grid {
+    /// Whether the line between two tiles' centres touches no blocked tile, not even at a corner.
+    pub fn line_of_sight(&self, from: Tile, to: Tile) -> bool {
+        if !self.is_open(from) || !self.is_open(to) {
+            return false;
+        }
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        let (mut tile, mut error) = (from, dx.abs() - dy.abs());
+        while tile != to {
+            let (across, down) = (tile.offset(dx.signum(), 0), tile.offset(0, dy.signum()));
+            let (goes_across, goes_down) = (error >= 0, error <= 0);
+            if goes_across {
+                tile.x = across.x;
+                error -= 2 * dy.abs();
+            }
+            if goes_down {
+                tile.y = down.y;
+                error += 2 * dx.abs();
+            }
+            let grazes = goes_across && goes_down && !(self.is_open(across) && self.is_open(down));
+            if grazes || !self.is_open(tile) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Whether a body of `radius` can go straight between two points and touch no blocked tile.
+    /// The body is taken as the square around its circle, which errs on the safe side.
+    pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        let (top, bottom) = if from.y <= to.y { (from, to) } else { (to, from) };
+        let (left, right) = (from.x.min(to.x), from.x.max(to.x));
+        let height = bottom.y - top.y;
+        let slope = (bottom.x - top.x) / height;
+        (floor(top.y - radius)..=floor(bottom.y + radius)).all(|y| {
+            let (mut low, mut high) = (left, right);
+            if height > 1e-4 {
+                let x_at = |y: f32| top.x + slope * (y - top.y).max(0.0).min(height);
+                let (enters, leaves) = (x_at(y as f32 - radius), x_at(y as f32 + 1.0 + radius));
+                (low, high) = if slope < 0.0 { (leaves, enters) } else { (enters, leaves) };
+            }
+            let columns = floor(low - radius) as usize..=floor(high + radius) as usize;
+            let span = self.row(y).and_then(|row| row.get(columns));
+            span.is_some_and(|span| !span.is_empty() && !span.contains(&BLOCKED))
+        })
+    }
+
+    /// The cost of going straight between two points: each stretch's length times its tile's
+    /// cost. It is infinite through a blocked tile.
+    pub fn line_cost(&self, from: Vec2, to: Vec2) -> f32 {
+        let (start, line) = (from.as_dvec2(), to.as_dvec2() - from.as_dvec2());
+        let mut tile = Tile::containing(from);
+        // The share of the line at which it leaves a column or a row.
+        let exit = |cell: i32, start: f64, span: f64| match span {
+            0.0 => f64::INFINITY,
+            _ => (f64::from(cell) + f64::from(span > 0.0) - start) / span,
+        };
+        let (mut done, mut total) = (0.0, 0.0);
+        while done < 1.0 {
+            let (column, row) = (exit(tile.x, start.x, line.x), exit(tile.y, start.y, line.y));
+            let next = column.min(row).min(1.0);
+            if next - done > 1e-9 {
+                let Some(cost) = self.cost(tile) else { return f32::INFINITY };
+                total += f64::from(cost) * (next - done);
+            }
+            done = next;
+            tile = match column < row {
+                true => tile.offset(line.x.signum() as i32, 0),
+                false => tile.offset(0, line.y.signum() as i32),
+            };
+        }
+        (total * line.length()) as f32
+    }
+}

@@ -1,0 +1,77 @@
+//! A tile's coordinates.
+
+use glam::Vec2;
+use std::{fmt, str::FromStr};
+
+/// The eight moves, clockwise from east. Odd ones are diagonal, and bit `n` of a move mask is
+/// move `n`.
+pub(crate) const MOVES: [(i32, i32); 8] =
+    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
+/// A tile, counted from `0,0` at the top left. Any value is valid: outside the grid is blocked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Tile {
+    /// The column.
+    pub x: i32,
+    /// The row, growing downwards.
+    pub y: i32,
+}
+
+impl Tile {
+    /// The tile in column `x` and row `y`.
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The tile that holds a point: tile `3,2` spans 3.0–4.0 and 2.0–3.0.
+    #[inline]
+    pub fn containing(point: Vec2) -> Self {
+        Self::new(floor(point.x), floor(point.y))
+    }
+
+    /// The point in the middle of this tile.
+    #[inline]
+    pub fn centre(self) -> Vec2 {
+        Vec2::new(self.x as f32 + 0.5, self.y as f32 + 0.5)
+    }
+
+    /// The tile `dx` to the right of this one and `dy` below it.
+    #[inline]
+    pub const fn offset(self, dx: i32, dy: i32) -> Self {
+        Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
+    }
+}
+
+/// Rounds down without the library call that `f32::floor` is on baseline x86-64.
+#[inline]
+pub(crate) fn floor(value: f32) -> i32 {
+    let truncated = value as i32;
+    truncated.saturating_sub(i32::from(truncated as f32 > value))
+}
+
+impl From<(i32, i32)> for Tile {
+    fn from((x, y): (i32, i32)) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl fmt::Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+/// Text that should have been a tile's `X,Y`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a tile: write two whole numbers as X,Y, such as 3,2")]
+pub struct ParseTileError(String);
+
+impl FromStr for Tile {
+    type Err = ParseTileError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.split_once(',')
+            .and_then(|(x, y)| Some(Self::new(x.trim().parse().ok()?, y.trim().parse().ok()?)))
+            .ok_or_else(|| ParseTileError(text.to_owned()))
+    }
+}

@@ -1,0 +1,11 @@
+//! Fast, optimal grid pathfinding.
+
+pub mod grid;
+pub mod level;
+pub mod search;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+pub use grid::{Grid, Tile};
+pub use search::{NoRoute, Route, Snapshot};

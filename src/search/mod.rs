@@ -1,0 +1,14 @@
+//! A* and its relatives. Take a [`Snapshot`] of a grid, and ask it for a [`Route`].
+
+mod astar;
+mod nodes;
+mod open_list;
+mod route;
+mod snapshot;
+mod space;
+mod tiles;
+
+pub use astar::AStar;
+pub use route::{NoRoute, Route};
+pub use snapshot::Snapshot;
+pub use space::{Cost, Node, Observer, Outcome, Space};

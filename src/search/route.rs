@@ -1,0 +1,71 @@
+//! What a search returns.
+
+use crate::grid::Tile;
+
+/// A way from one tile to another.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Route {
+    /// The start, each tile at which the route turns, and the end. From one to the next it runs
+    /// straight or at 45°.
+    pub waypoints: Vec<Tile>,
+    /// The sum of the steps' costs.
+    pub cost: f64,
+    /// How many nodes the search closed.
+    pub expanded: usize,
+    /// Whether the search guarantees that no route is cheaper.
+    pub shortest: bool,
+}
+
+/// Why there is no route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoRoute {
+    /// The start is blocked or outside the map.
+    #[error("the start is blocked")]
+    StartBlocked,
+    /// The goal is blocked or outside the map.
+    #[error("the goal is blocked")]
+    GoalBlocked,
+    /// Nothing joins the two.
+    #[error("the goal is sealed off from the start")]
+    Sealed,
+}
+
+impl Route {
+    /// A shortest route through `tiles`, given from the end back to the start, each straight or
+    /// at 45° from the last.
+    pub(super) fn from_way_back(
+        tiles: impl Iterator<Item = Tile>,
+        cost: f64,
+        expanded: usize,
+    ) -> Self {
+        let mut waypoints: Vec<Tile> = Vec::with_capacity(32);
+        for tile in tiles {
+            match waypoints.as_mut_slice() {
+                [.., last] if *last == tile => {}
+                [.., before, last] if heading(*before, *last) == heading(*last, tile) => {
+                    *last = tile;
+                }
+                _ => waypoints.push(tile),
+            }
+        }
+        waypoints.reverse();
+        Self { waypoints, cost, expanded, shortest: true }
+    }
+
+    /// Every tile of the route, both ends included.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        let legs = self.waypoints.windows(2).flat_map(|leg| {
+            let (from, (dx, dy)) = (leg[0], heading(leg[0], leg[1]));
+            let steps = (leg[1].x - from.x).abs().max((leg[1].y - from.y).abs());
+            (0..steps).map(move |step| from.offset(dx * step, dy * step))
+        });
+        legs.chain(self.waypoints.last().copied())
+    }
+}
+
+#[inline]
+fn heading(from: Tile, to: Tile) -> (i32, i32) {
+    ((to.x - from.x).signum(), (to.y - from.y).signum())
+}

@@ -1,0 +1,4 @@
+//! Tests of everything that needs no Bevy.
+
+mod reference;
+mod routes;
