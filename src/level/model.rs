@@ -1,25 +1,11 @@
 //! What a level holds.
 
+use super::{MarkerKind, Terrain};
 use crate::grid::{Grid, GridError, Regions, Tile};
+use std::{path::PathBuf, sync::Arc};
 
-/// What covers a tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Terrain {
-    /// `.`
-    Grass,
-    /// `=`
-    Road,
-    /// `,`
-    Mud,
-    /// `~`
-    Shallows,
-    /// `#`, which blocks.
-    Wall,
-    /// `T`, which blocks.
-    Tree,
-    /// `W`, which blocks.
-    DeepWater,
-}
+/// A row of terrain, shared between clones of a level until one of them edits it.
+pub(super) type Row = Arc<[Terrain]>;
 
 /// The cost of each open terrain.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +28,7 @@ impl Default for Costs {
 
 impl Costs {
     /// The terrain's cost, or `None` if it blocks.
+    #[inline]
     pub fn of(&self, terrain: Terrain) -> Option<f32> {
         match terrain {
             Terrain::Road => Some(self.road),
@@ -51,19 +38,6 @@ impl Costs {
             Terrain::Wall | Terrain::Tree | Terrain::DeepWater => None,
         }
     }
-}
-
-/// What a marker puts into the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum MarkerKind {
-    /// `P`: one of the player's orcs.
-    Player,
-    /// `E`: an enemy.
-    Enemy,
-    /// `O`: a large enemy, which needs gaps two tiles wide.
-    Ogre,
-    /// `*`: treasure.
-    Treasure,
 }
 
 /// Something that starts on a tile.
@@ -76,31 +50,45 @@ pub struct Marker {
 }
 
 /// A valid level: terrain, its costs, and markers.
+///
+/// A clone shares its rows with the original, so it is instant, and a later edit copies one row.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {
     /// Its title.
     pub name: Option<String>,
     /// A sentence for the player.
     pub hint: Option<String>,
-    costs: Costs,
-    terrain: Vec<Terrain>,
-    grid: Grid,
-    markers: Vec<Marker>,
+    pub(super) costs: Costs,
+    pub(super) rows: Arc<[Row]>,
+    pub(super) grid: Grid,
+    /// In reading order.
+    pub(super) markers: Arc<Vec<Marker>>,
+    pub(super) sources: Vec<PathBuf>,
 }
 
 impl Level {
-    /// A level from its terrain, row by row.
-    pub(super) fn from_terrain(
-        width: u32,
-        terrain: Vec<Terrain>,
+    /// A level from rows of equal length, and markers in reading order.
+    pub(super) fn from_rows(
+        rows: Vec<Row>,
         costs: Costs,
         markers: Vec<Marker>,
     ) -> Result<Self, GridError> {
-        let height = terrain.len() as u32 / width.max(1);
-        let grid = Grid::from_fn(width, height, |tile| {
-            costs.of(terrain[tile.y as usize * width as usize + tile.x as usize])
+        let width = rows.first().map_or(0, |row| row.len() as u32);
+        let grid = Grid::from_fn(width, rows.len() as u32, |tile| {
+            costs.of(rows[tile.y as usize][tile.x as usize])
         })?;
-        Ok(Self { name: None, hint: None, costs, terrain, grid, markers })
+        let (rows, markers) = (rows.into(), markers.into());
+        Ok(Self { name: None, hint: None, costs, rows, grid, markers, sources: Vec::new() })
+    }
+
+    /// The cost of each terrain.
+    pub fn costs(&self) -> Costs {
+        self.costs
+    }
+
+    /// The other files that it was read from: a Tiled map's tilesets and their images.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
     }
 
     /// The costs of its tiles.
@@ -112,11 +100,21 @@ impl Level {
     /// What covers a tile, or `None` outside the map.
     #[inline]
     pub fn terrain(&self, tile: Tile) -> Option<Terrain> {
-        let index = || tile.y as usize * self.grid.width() as usize + tile.x as usize;
-        self.grid.contains(tile).then(|| self.terrain[index()])
+        self.rows.get(tile.y as usize)?.get(tile.x as usize).copied()
     }
 
-    /// The markers that the file holds.
+    /// The tiles of this level whose terrain differs in `other`. Rows that the two share are
+    /// skipped unread, so comparing a level with an edited clone is quick.
+    pub fn terrain_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Tile> + 'a {
+        let same = |row: &Row, other: &Row| Arc::ptr_eq(row, other) || row == other;
+        (0..)
+            .zip(self.rows.iter())
+            .filter(move |&(y, row)| !other.rows.get(y as usize).is_some_and(|o| same(row, o)))
+            .flat_map(|(y, row)| (0..row.len() as i32).map(move |x| Tile::new(x, y)))
+            .filter(|&tile| self.terrain(tile) != other.terrain(tile))
+    }
+
+    /// The markers that the file holds, in reading order.
     pub fn markers(&self) -> &[Marker] {
         &self.markers
     }
@@ -124,7 +122,7 @@ impl Level {
     /// The markers to play with: the file's and, if it has no orc, one on the open tile nearest
     /// the centre in the largest region.
     pub fn spawns(&self) -> Vec<Marker> {
-        let mut markers = self.markers.clone();
+        let mut markers = self.markers.to_vec();
         if !markers.iter().any(|marker| marker.kind == MarkerKind::Player) {
             let regions = Regions::new(&self.grid);
             let centre = Tile::new(self.grid.width() as i32 / 2, self.grid.height() as i32 / 2);

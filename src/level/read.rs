@@ -1,77 +1,71 @@
-//! Reads a level file.
+//! Picks the reader for a level file.
 
-use super::{Costs, Level, Marker, MarkerKind, Terrain};
-use crate::grid::Tile;
-use std::path::{Path, PathBuf};
+use super::{
+    Level, LevelError, moving_ai,
+    source::{Source, read_bytes, read_file, unreadable},
+    toml_file,
+};
+use std::{io, path::Path};
 
-/// What is wrong with a file.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{file}: {cause}")]
-pub struct LevelError {
-    file: PathBuf,
-    cause: String,
+/// Gives the contents of the file at a path.
+pub(super) type Open<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
+
+/// A kind of level file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// `.toml`: our own, and the only one that we write.
+    Toml,
+    /// `.map`: the Moving AI benchmarks'.
+    MovingAi,
+    /// `.tmx`: the Tiled editor's.
+    Tiled,
 }
 
-#[derive(serde::Deserialize)]
-struct Document {
-    name: Option<String>,
-    hint: Option<String>,
-    map: String,
+impl Format {
+    /// The format that a path's extension names, in either letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "toml" => Some(Self::Toml),
+            "map" => Some(Self::MovingAi),
+            "tmx" => Some(Self::Tiled),
+            _ => None,
+        }
+    }
 }
 
 impl Level {
-    /// Reads a level file.
+    /// Reads a level file. Its extension gives the [`Format`]; any other is read as TOML.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
-        let path = path.as_ref();
-        let bytes = std::fs::read(path)
-            .map_err(|error| LevelError { file: path.into(), cause: error.to_string() })?;
-        Self::from_bytes(path, &bytes)
+        Self::from_bytes(&path, &read_bytes(path.as_ref())?)
     }
 
-    /// Reads a level from the contents of the file at `path`, whose extension gives the format.
-    pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, LevelError> {
+    /// Reads a level whose files, its own and any [sources](Self::sources), come from `open`
+    /// instead of the disk.
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        open: impl Fn(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, LevelError> {
         let path = path.as_ref();
-        let fail = |cause: String| LevelError { file: path.into(), cause };
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        let moving_ai = path.extension().is_some_and(|extension| extension == "map");
-        let document = match moving_ai {
-            true => {
-                let rows = text.lines().skip(4).collect::<Vec<_>>().join("\n");
-                let map = rows.replace(['G', 'S'], ".").replace(['@', 'O'], "#");
-                Document { name: None, hint: None, map }
-            }
-            false => toml::from_str(&text).map_err(|error| fail(error.to_string()))?,
-        };
-        let width = document.map.lines().next().map_or(0, str::len);
-        let (mut terrain, mut markers) = (Vec::new(), Vec::new());
-        for (y, row) in (0..).zip(document.map.lines()) {
-            if row.len() != width {
-                return Err(fail(format!("row {y} is not {width} tiles long")));
-            }
-            for (x, symbol) in (0..).zip(row.chars()) {
-                let mut mark = |kind| {
-                    markers.push(Marker { kind, tile: Tile::new(x, y) });
-                    Terrain::Grass
-                };
-                terrain.push(match symbol {
-                    '.' => Terrain::Grass,
-                    '=' => Terrain::Road,
-                    ',' => Terrain::Mud,
-                    '~' => Terrain::Shallows,
-                    '#' => Terrain::Wall,
-                    'T' => Terrain::Tree,
-                    'W' => Terrain::DeepWater,
-                    'P' => mark(MarkerKind::Player),
-                    'E' => mark(MarkerKind::Enemy),
-                    'O' => mark(MarkerKind::Ogre),
-                    '*' => mark(MarkerKind::Treasure),
-                    _ => return Err(fail(format!("unknown symbol `{symbol}`"))),
-                });
-            }
-        }
-        let level = Self::from_terrain(width as u32, terrain, Costs::default(), markers);
-        let mut level = level.map_err(|error| fail(error.to_string()))?;
-        (level.name, level.hint) = (document.name, document.hint);
-        Ok(level)
+        read(path, &open(path).map_err(|error| unreadable(path, &error))?, &open)
+    }
+
+    /// Reads a level from the contents of the file at `path`.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, LevelError> {
+        read(path.as_ref(), bytes, &read_file)
+    }
+}
+
+fn read(path: &Path, bytes: &[u8], _open: Open) -> Result<Level, LevelError> {
+    let source = Source::decode(path, bytes)?;
+    if source.text().trim_start().is_empty() {
+        return Err(source.error("the file is empty"));
+    }
+    match Format::of(path).unwrap_or(Format::Toml) {
+        Format::Toml => toml_file::read(&source),
+        Format::MovingAi => moving_ai::read(&source),
+        Format::Tiled => Err(source
+            .error("this build can't read Tiled maps")
+            .with_fix("turn on the `tiled` feature")
+            .with_sources(Vec::new())),
     }
 }

@@ -1,4 +1,5 @@
 //! Tests of everything that needs no Bevy.
 
+mod level_files;
 mod reference;
 mod routes;

@@ -1,0 +1,90 @@
+//! Reads the `.map` files of the Moving AI benchmarks.
+
+use super::{
+    Costs, Level, LevelError, Terrain,
+    source::{Source, nearest},
+};
+use crate::grid::Grid;
+
+const HEADER: &str =
+    "a .map file begins with the lines `type octile`, `height N`, `width N` and `map`";
+
+pub(super) fn read(source: &Source) -> Result<Level, LevelError> {
+    let mut lines = source.lines();
+    let (width, height) = read_header(source, &mut lines)?;
+    let mut rows = Vec::with_capacity(height);
+    let mut row = Vec::with_capacity(width);
+    for line in lines {
+        if rows.len() == height {
+            return Err(source
+                .error_in(line, format_args!("there are more rows than the height, {height}"))
+                .with_fix("remove the extra rows, or correct `height`"));
+        }
+        let length = line.chars().count();
+        if length != width {
+            let end = line.char_indices().nth(width).map_or(line.len(), |(end, _)| end);
+            let cause = format!("this row has {length} tiles, but the width is {width}");
+            return Err(source
+                .error_in(&line[end..], cause)
+                .with_fix(format_args!("make it {width} tiles long, or correct `width`")));
+        }
+        row.clear();
+        row.extend(line.chars().map(terrain));
+        rows.push(row.as_slice().into());
+    }
+    if rows.len() < height {
+        let cause = format!("the map ends after {} rows, but the height is {height}", rows.len());
+        return Err(source
+            .error_at(source.text().trim_end().len(), cause)
+            .with_fix("add the missing rows, or correct `height`"));
+    }
+    Level::from_rows(rows, Costs::default(), Vec::new()).map_err(|error| source.error(error))
+}
+
+/// Takes the lines up to `map`, and gives the width and height.
+fn read_header<'a>(
+    source: &Source,
+    lines: &mut impl Iterator<Item = &'a str>,
+) -> Result<(usize, usize), LevelError> {
+    let (mut width, mut height) = (None, None);
+    for line in lines {
+        let (key, value) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+        let value = value.trim_start();
+        let number = || {
+            let cause = || format!("the {key} must be a whole number of tiles, not `{value}`");
+            let number = value.parse::<u64>().map_err(|_| source.error_in(value, cause()));
+            number.map(|number| Some((number, value)))
+        };
+        match key.to_ascii_lowercase().as_str() {
+            "type" => {}
+            "width" => width = number()?,
+            "height" => height = number()?,
+            "map" => {
+                let Some(((width, width_text), (height, height_text))) = width.zip(height) else {
+                    return Err(source.error_in(line, "the size is missing").with_fix(HEADER));
+                };
+                let larger = if width > height { width_text } else { height_text };
+                Grid::check_size(width, height).map_err(|error| source.error_in(larger, error))?;
+                return Ok((width as usize, height as usize));
+            }
+            _ => {
+                let error = source.error_in(line, format_args!("unknown key `{key:.40}`"));
+                return Err(match nearest(key, ["type", "height", "width", "map"]) {
+                    Some(right) => error.with_fix(format_args!("did you mean `{right}`?")),
+                    None => error.with_fix(HEADER),
+                });
+            }
+        }
+    }
+    Err(source.error_at(source.text().len(), "the line `map` is missing").with_fix(HEADER))
+}
+
+#[inline]
+fn terrain(symbol: char) -> Terrain {
+    match symbol.to_ascii_uppercase() {
+        '.' | 'G' | 'S' => Terrain::Grass,
+        'T' => Terrain::Tree,
+        'W' => Terrain::DeepWater,
+        _ => Terrain::Wall,
+    }
+}

@@ -1,0 +1,135 @@
+//! What every reader shares: a file's bytes as text, errors that point into it, and TOML.
+
+use super::LevelError;
+use serde::Deserialize;
+use std::{
+    borrow::Cow,
+    fmt::Display,
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+/// The size of the largest file that any reader takes.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// Reads a whole file, unless it is larger than [`MAX_FILE_BYTES`].
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if metadata.is_dir() {
+        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"));
+    }
+    let mut bytes = Vec::new();
+    if metadata.len() <= MAX_FILE_BYTES {
+        bytes.try_reserve_exact(metadata.len() as usize)?;
+        // A pipe has no length to ask for.
+        File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    if metadata.len().max(bytes.len() as u64) > MAX_FILE_BYTES {
+        let cause = format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    Ok(bytes)
+}
+
+/// [`read_file`], with an error that names the file.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, LevelError> {
+    read_file(path).map_err(|error| unreadable(path, &error))
+}
+
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> LevelError {
+    match error.kind() {
+        io::ErrorKind::NotFound => LevelError::new(path, "there is no such file"),
+        _ => LevelError::new(path, format_args!("can't be read: {error}")),
+    }
+}
+
+/// The text of a file, and its path for errors.
+pub(crate) struct Source<'a> {
+    path: &'a Path,
+    text: Cow<'a, str>,
+}
+
+impl<'a> Source<'a> {
+    /// Decodes UTF-8, or the UTF-16 that a byte-order mark announces.
+    pub(crate) fn decode(path: &'a Path, bytes: &'a [u8]) -> Result<Self, LevelError> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self { path, text };
+        let replaced = malformed.then(|| source.text.find('\u{fffd}')).flatten();
+        match replaced.or_else(|| source.text.find('\0')) {
+            Some(offset) => Err(source
+                .error_at(offset, "this is not UTF-8 text")
+                .with_fix("if it is a text file, save it with the encoding UTF-8")),
+            None => Ok(source),
+        }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The lines that aren't blank, trimmed, whichever way they end.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &str> + Clone {
+        let lines = self.text.lines().flat_map(|line| line.split('\r'));
+        lines.map(str::trim).filter(|line| !line.is_empty())
+    }
+
+    /// A fault of the file as a whole.
+    pub(crate) fn error(&self, cause: impl Display) -> LevelError {
+        LevelError::new(self.path, cause)
+    }
+
+    /// A fault at a byte offset of the text, such as the start of a `toml::Spanned`.
+    pub(crate) fn error_at(&self, offset: usize, cause: impl Display) -> LevelError {
+        let before = &self.text[..self.text.floor_char_boundary(offset)];
+        let ending = if self.text.contains('\n') { '\n' } else { '\r' };
+        let column = before.rsplit(ending).next().map_or(0, |line| line.chars().count());
+        self.error(cause).at(before.matches(ending).count() + 1, column + 1)
+    }
+
+    /// A fault at the start of `part`, which is a slice of [`Self::text`].
+    pub(crate) fn error_in(&self, part: &str, cause: impl Display) -> LevelError {
+        self.error_at(offset_in(&self.text, part), cause)
+    }
+
+    /// Parses the text as TOML. With `#[serde(deny_unknown_fields)]` on `T`, a misspelt key gets
+    /// the nearest right one as its fix.
+    pub(crate) fn parse_toml<'de, T: Deserialize<'de>>(&'de self) -> Result<T, LevelError> {
+        toml::from_str(&self.text).map_err(|error| self.toml_error(&error))
+    }
+
+    fn toml_error(&self, error: &toml::de::Error) -> LevelError {
+        let at = |cause: &str| self.error_at(error.span().map_or(0, |span| span.start), cause);
+        let message = error.message();
+        // Serde's errors have no structure, but it quotes every name in backticks.
+        if let Some((key, known)) = message
+            .strip_prefix("unknown field `")
+            .and_then(|rest| rest.rsplit_once("`, expected "))
+        {
+            let known: Vec<_> = known.split('`').skip(1).step_by(2).collect();
+            return at(&format!("unknown key `{key}`")).with_fix(match nearest(key, &known) {
+                Some(right) => format!("did you mean `{right}`?"),
+                None => format!("the keys here are `{}`", known.join("`, `")),
+            });
+        }
+        at(&message.replace("missing field", "missing key"))
+    }
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+pub(super) fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr().wrapping_sub(text.as_ptr().addr())
+}
+
+/// The candidate that `word` is most likely a misspelling of, if any is close.
+pub(crate) fn nearest<T: AsRef<str>>(
+    word: &str,
+    candidates: impl IntoIterator<Item = T>,
+) -> Option<T> {
+    let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
+    let scored = candidates.into_iter().map(|candidate| {
+        (strsim::damerau_levenshtein(&word, &candidate.as_ref().to_lowercase()), candidate)
+    });
+    let (distance, best) = scored.min_by_key(|(distance, _)| *distance)?;
+    (distance <= word.chars().count().div_ceil(3)).then_some(best)
+}

@@ -1,0 +1,215 @@
+//! Reads our own level format.
+
+use super::{Costs, Level, LevelError, Marker, Symbol, model::Row, source::Source};
+use crate::grid::{Grid, Tile};
+use serde::Deserialize;
+use std::{collections::BTreeMap, fmt::Display, ops::Range};
+use toml::{Spanned, Value};
+
+const MAP_SHAPE: &str = "write map = ''' on one line, then the rows, then ''' on a line of its own";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    name: Option<String>,
+    hint: Option<String>,
+    map: Option<Spanned<Value>>,
+    #[serde(default)]
+    costs: CostTable,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [costs] table")]
+struct CostTable {
+    road: Option<Spanned<Value>>,
+    grass: Option<Spanned<Value>>,
+    mud: Option<Spanned<Value>>,
+    shallows: Option<Spanned<Value>>,
+}
+
+pub(super) fn read(source: &Source) -> Result<Level, LevelError> {
+    let document = parse(source)?;
+    let costs = document.costs.read(source)?;
+    let (span, value) = document.map(source)?;
+    let (rows, markers) = MapText::new(source, span, value).read()?;
+    let mut level = Level::from_rows(rows, costs, markers).map_err(|error| source.error(error))?;
+    (level.name, level.hint) = (document.name, document.hint);
+    Ok(level)
+}
+
+fn parse(source: &Source) -> Result<Document, LevelError> {
+    source.parse_toml().map_err(|error| {
+        let line = error.position().and_then(|(line, _)| source.text().lines().nth(line - 1));
+        match likely_fix(&error, line.unwrap_or_default().trim()) {
+            Some(fix) => error.with_fix(fix),
+            None => error,
+        }
+    })
+}
+
+/// What the author probably meant by a line that TOML refuses.
+fn likely_fix(error: &LevelError, line: &str) -> Option<String> {
+    let key = line.split('=').next().unwrap_or_default().trim();
+    let unknown = error.cause().starts_with("unknown key");
+    let is_row = || line.chars().all(|symbol| Symbol::from_char(symbol).is_some());
+    Some(match key {
+        _ if error.cause().contains("duplicate") => "keep only one of the two".into(),
+        "road" | "grass" | "mud" | "shallows" if unknown => "put it below a line [costs]".into(),
+        "road" | "grass" | "mud" | "shallows" => cost_fix(key),
+        "name" | "hint" | "map" if unknown => "move it above the line [costs]".into(),
+        "name" | "hint" => format!("write the text in straight quotes, as in {key} = 'Orc camp'"),
+        _ if error.fix().is_some() => return None,
+        _ if key == "map" || line.contains('\\') || is_row() => MAP_SHAPE.into(),
+        _ if error.cause().contains("multi-line") => MAP_SHAPE.into(),
+        _ => "outside the map, a line is key = value, [costs] or a # comment".into(),
+    })
+}
+
+fn cost_fix(key: &str) -> String {
+    format!("write a number without quotes, as in {key} = 1.5; to block tiles, draw # on them")
+}
+
+impl Document {
+    /// Where the map's string is, quotes included, and its value.
+    fn map(&self, source: &Source) -> Result<(Range<usize>, &str), LevelError> {
+        let missing = || source.error_at(0, "the key `map` is missing").with_fix(MAP_SHAPE);
+        let map = self.map.as_ref().ok_or_else(missing)?;
+        let wrong = || source.error_at(map.span().start, "the map is not text").with_fix(MAP_SHAPE);
+        Ok((map.span(), map.get_ref().as_str().ok_or_else(wrong)?))
+    }
+}
+
+impl CostTable {
+    fn read(&self, source: &Source) -> Result<Costs, LevelError> {
+        let cost = |key: &str, value: &Option<Spanned<Value>>, default: f32| {
+            let Some(value) = value else { return Ok(default) };
+            match *value.get_ref() {
+                Value::Integer(cost) if Grid::COSTS.contains(&(cost as f32)) => Ok(cost as f32),
+                Value::Float(cost) if Grid::COSTS.contains(&(cost as f32)) => Ok(cost as f32),
+                _ => {
+                    let (min, max) = Grid::COSTS.into_inner();
+                    let written = source.text().get(value.span()).unwrap_or_default();
+                    let cause = format!(
+                        "the cost of {key} must be a number from {min} to {max}, not {written}"
+                    );
+                    Err(source.error_at(value.span().start, cause).with_fix(cost_fix(key)))
+                }
+            }
+        };
+        let default = Costs::default();
+        Ok(Costs {
+            road: cost("road", &self.road, default.road)?,
+            grass: cost("grass", &self.grass, default.grass)?,
+            mud: cost("mud", &self.mud, default.mud)?,
+            shallows: cost("shallows", &self.shallows, default.shallows)?,
+        })
+    }
+}
+
+/// The rows of a map, and the way back from them to the file.
+struct MapText<'a> {
+    source: &'a Source<'a>,
+    /// From the first row to the last. A slice of the source unless `escaped`.
+    text: &'a str,
+    start: usize,
+    escaped: bool,
+}
+
+impl<'a> MapText<'a> {
+    fn new(source: &'a Source, span: Range<usize>, value: &'a str) -> Self {
+        let written = &source.text()[span.clone()];
+        let escaped = written.starts_with('"') && written.contains('\\');
+        let quotes =
+            if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
+        let text = if escaped { value } else { &written[quotes..written.len() - quotes] };
+        Self { source, text: text.trim(), start: span.start, escaped }
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.text.lines().map(str::trim)
+    }
+
+    fn error(&self, y: usize, part: &str, cause: impl Display) -> LevelError {
+        match self.escaped {
+            true => self.source.error_at(self.start, format_args!("row {}: {cause}", y + 1)),
+            false => self.source.error_in(part, cause),
+        }
+    }
+
+    fn read(&self) -> Result<(Vec<Row>, Vec<Marker>), LevelError> {
+        let width = self.width()?;
+        let (mut rows, mut markers, mut row) = (Vec::new(), Vec::new(), Vec::new());
+        for (y, line) in self.rows().enumerate() {
+            row.clear();
+            // Every symbol is one byte, so up to the first fault a byte is a tile.
+            for (x, byte) in line.bytes().enumerate().take(Grid::MAX_SIDE as usize + 1) {
+                let symbol = Symbol::from_char(byte.into());
+                let symbol = symbol.ok_or_else(|| self.unknown_symbol(y, &line[x..]))?;
+                if let Symbol::Marker(kind) = symbol {
+                    markers.push(Marker { kind, tile: Tile::new(x as i32, y as i32) });
+                }
+                row.push(symbol.terrain());
+            }
+            if line.len() != width {
+                return Err(self.ragged(y, line, width));
+            }
+            rows.push(row.as_slice().into());
+        }
+        Ok((rows, markers))
+    }
+
+    /// The length of most rows, so that an odd first row is the one blamed. Refuses a size past
+    /// the limits.
+    fn width(&self) -> Result<usize, LevelError> {
+        let mut counts = BTreeMap::new();
+        for (y, row) in self.rows().enumerate().filter(|(_, row)| !row.is_empty()) {
+            counts.entry(row.chars().count()).or_insert((0_u64, std::cmp::Reverse(y))).0 += 1;
+        }
+        let Some((&width, _)) = counts.iter().max_by_key(|&(_, count)| count) else {
+            return Err(self.source.error_at(self.start, "the map is empty").with_fix(MAP_SHAPE));
+        };
+        let height = counts.values().map(|(count, _)| count).sum();
+        Grid::check_size(width as u64, height).map_err(|error| {
+            self.source.error_at(self.start, error).with_fix("split it into smaller levels")
+        })?;
+        Ok(width)
+    }
+
+    fn unknown_symbol(&self, y: usize, rest: &str) -> LevelError {
+        let symbol = rest.chars().next().unwrap_or_default();
+        if symbol.is_whitespace() {
+            return self.error(y, rest, "there is a space inside the row").with_fix(
+                "use . for grass; comments go outside the quotes, as # in a map is a wall",
+            );
+        }
+        let fix = match symbol {
+            '@' | 'X' | 'x' | '|' | '+' => "did you mean # (wall)?",
+            '0' => "did you mean O (ogre) or . (grass)?",
+            'S' | 's' => "did you mean P (orc)?",
+            '$' | 'G' | 'g' => "did you mean * (treasure)?",
+            '-' | '_' => "did you mean = (road)?",
+            '…' => "your editor has joined three dots into one character.",
+            _ => "replace it.",
+        };
+        let cause = match symbol.is_ascii_graphic() {
+            true => format!("unknown symbol `{symbol}`"),
+            false => format!("unknown symbol `{symbol}` (U+{:04X})", u32::from(symbol)),
+        };
+        let legend = Symbol::legend();
+        self.error(y, rest, cause).with_fix(format_args!("{fix} The symbols are:  {legend}"))
+    }
+
+    fn ragged(&self, y: usize, row: &str, width: usize) -> LevelError {
+        let length = row.chars().count();
+        if length == 0 {
+            return self
+                .error(y, row, "there is a blank line inside the map")
+                .with_fix("remove it");
+        }
+        let cause = format!("this row has {length} tiles, but the map is {width} wide");
+        let (verb, count) = (if length < width { "add" } else { "remove" }, width.abs_diff(length));
+        let plural = if count == 1 { "" } else { "s" };
+        self.error(y, &row[row.floor_char_boundary(width)..], cause)
+            .with_fix(format_args!("{verb} {count} tile{plural}"))
+    }
+}
