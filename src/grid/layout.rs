@@ -1,6 +1,8 @@
 //! A grid rearranged for searching: flat, padded, and in whole numbers.
 
-use super::{Grid, MOVES, Tile, costs::BLOCKED};
+use super::{
+    Grid, MOVES, Tile, bend, costs::BLOCKED, move_towards, moves::move_along, onward_moves,
+};
 
 /// Tiles are numbered row by row inside a blocked border, so a neighbour is one addition away and
 /// never out of bounds.
@@ -12,6 +14,8 @@ pub(crate) struct Layout {
     pub moves: Vec<u8>,
     /// For each node, its cost as a whole number, or 0 if it blocks.
     pub weights: Vec<u32>,
+    /// For each node, all ones if an open neighbour has another weight. Empty if `uniform`.
+    varied: Vec<u8>,
     /// What each of the [`MOVES`] adds, wrapping, to a node.
     pub offsets: [u32; 8],
     /// The weight of the cheapest open tile.
@@ -44,19 +48,30 @@ impl Layout {
         };
         let weight = |cost: f32| (cost * scale + 0.5) as i32 as u32;
 
-        let mut weights = vec![0; node_count];
+        let mut weights = vec![0u32; node_count];
         for (padded, row) in weights.chunks_mut(stride).skip(1).zip(rows()) {
             for (slot, &cost) in padded[1..].iter_mut().zip(row) {
                 *slot = weight(cost);
             }
         }
-        let exact_scale = if uniform { 1.0 / f64::from(cheapest) } else { f64::from(scale) };
+        // Costs such as 0.5 and 4 need few bits, and small numbers fit the tables exactly.
+        let used_bits =
+            if uniform { 1 } else { weights.iter().fold(0, |all, weight| all | weight) };
+        let spare_bits = used_bits.trailing_zeros();
+        if spare_bits > 0 {
+            weights.iter_mut().for_each(|weight| *weight >>= spare_bits);
+        }
+        let exact_scale = match uniform {
+            true => 1.0 / f64::from(cheapest),
+            false => f64::from(scale) / f64::from(1 << spare_bits),
+        };
         Self {
             stride: stride as u32,
             moves: move_masks(&weights, stride),
+            varied: if uniform { Vec::new() } else { varied_ground(&weights, stride) },
             weights,
             offsets: MOVES.map(|(dx, dy)| (dy * stride as i32 + dx) as u32),
-            lightest: weight(cheapest),
+            lightest: weight(cheapest) >> spare_bits,
             uniform,
             units: exact_scale * 2.0 * Self::STRAIGHT as f64,
             stride_reciprocal: (1 << 40) / stride as u64 + 1,
@@ -79,14 +94,51 @@ impl Layout {
     /// Calls `visit` with the move, the node and the cost of each step from `node` in `mask`.
     #[inline(always)]
     pub fn steps(&self, node: u32, mut mask: u8, mut visit: impl FnMut(usize, u32, u64)) {
-        let here = self.weights[node as usize];
+        let weight = |node: u32| if self.uniform { 1 } else { self.weights[node as usize] };
+        let here = weight(node);
         while mask != 0 {
             let direction = mask.trailing_zeros() as usize & 7;
             mask &= mask - 1;
             let next = node.wrapping_add(self.offsets[direction]);
             let length = [Self::STRAIGHT, Self::DIAGONAL][direction & 1];
-            visit(direction, next, length * u64::from(here + self.weights[next as usize]));
+            visit(direction, next, length * u64::from(here + weight(next)));
         }
+    }
+
+    /// The moves worth trying from `node` for a search that stepped there from `parent`, or that
+    /// starts there if the two are the same. Where costs vary, that is all of them.
+    #[inline(always)]
+    pub fn useful_moves(&self, node: u32, parent: u32) -> u8 {
+        let moves = self.moves[node as usize];
+        let step = node.wrapping_sub(parent) as i32;
+        let dy = i32::from(step > 1) - i32::from(step < -1);
+        let arrival = move_along(step - dy * self.stride as i32, dy);
+        onward_moves(arrival, moves) | moves & self.varied.get(node as usize).unwrap_or(&0)
+    }
+
+    /// The cost between two tiles if nothing is in the way and all ground is the cheapest.
+    #[inline(always)]
+    pub fn octile(&self, from: Tile, to: Tile) -> u64 {
+        let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
+        let length = dx.max(dy) * Self::STRAIGHT + dx.min(dy) * (Self::DIAGONAL - Self::STRAIGHT);
+        length * 2 * u64::from(self.lightest)
+    }
+
+    /// Whether the way between two open tiles that takes its diagonal steps first is free.
+    pub fn is_direct(&self, from: Tile, to: Tile) -> bool {
+        let mut node = self.node(from);
+        [(from, bend(from, to)), (bend(from, to), to)].into_iter().all(|(from, to)| {
+            let direction = move_towards(from, to) & 7;
+            (0..from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))).all(|_| {
+                let moves = self.moves[node as usize];
+                node = node.wrapping_add(self.offsets[direction]);
+                moves >> direction & 1 != 0
+            })
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.moves.len() + self.varied.len() + size_of_val(self.weights.as_slice())
     }
 
     /// The cost of one straight step over the cheapest ground.
@@ -117,17 +169,36 @@ fn cost_range<'a>(rows: impl Iterator<Item = &'a [f32]>) -> (f32, f32) {
 
 fn move_masks(weights: &[u32], stride: usize) -> Vec<u8> {
     let open: Vec<u8> = weights.iter().map(|&weight| if weight == 0 { 0 } else { 0xff }).collect();
-    let (first, count) = (stride + 1, open.len() - 2 * (stride + 1));
-    let shifted = |(dx, dy): (i32, i32)| {
-        &open[first.wrapping_add_signed(dy as isize * stride as isize + dx as isize)..][..count]
-    };
-    let ([e, se, s, sw, w, nw, n, ne], here) = (MOVES.map(shifted), shifted((0, 0)));
+    let ([e, se, s, sw, w, nw, n, ne], here) = neighbourhoods(&open, stride);
     let mut masks = vec![0; open.len()];
-    for (i, mask) in masks[first..][..count].iter_mut().enumerate() {
+    for (i, mask) in masks[stride + 1..][..here.len()].iter_mut().enumerate() {
         let straight = (e[i] & 1) | (s[i] & 4) | (w[i] & 16) | (n[i] & 64);
         let south = s[i] & ((e[i] & se[i] & 2) | (w[i] & sw[i] & 8));
         let north = n[i] & ((w[i] & nw[i] & 32) | (e[i] & ne[i] & 128));
         *mask = here[i] & (straight | south | north);
     }
     masks
+}
+
+fn varied_ground(weights: &[u32], stride: usize) -> Vec<u8> {
+    let ([e, se, s, sw, w, nw, n, ne], here) = neighbourhoods(weights, stride);
+    let mut varied = vec![0; weights.len()];
+    for (i, flag) in varied[stride + 1..][..here.len()].iter_mut().enumerate() {
+        let differs = |side: &[u32]| (side[i] != 0) & (side[i] != here[i]);
+        let straight = differs(e) | differs(s) | differs(w) | differs(n);
+        let any = straight | differs(se) | differs(sw) | differs(nw) | differs(ne);
+        *flag = u8::from(any).wrapping_neg();
+    }
+    varied
+}
+
+/// The values from the first tile to the last, shifted by each of the [`MOVES`] and by none.
+/// Loops over such slices vectorise.
+#[inline(always)]
+fn neighbourhoods<T>(values: &[T], stride: usize) -> ([&[T]; 8], &[T]) {
+    let (first, count) = (stride + 1, values.len() - 2 * (stride + 1));
+    let shifted = |(dx, dy): (i32, i32)| {
+        &values[first.wrapping_add_signed(dy as isize * stride as isize + dx as isize)..][..count]
+    };
+    (MOVES.map(shifted), shifted((0, 0)))
 }

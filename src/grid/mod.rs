@@ -2,12 +2,16 @@
 
 mod costs;
 mod layout;
+mod moves;
 mod regions;
+mod scans;
 mod sight;
 mod tile;
 
 pub use costs::{Grid, GridError};
 pub(crate) use layout::Layout;
+pub(crate) use moves::{bend, move_towards, onward_moves};
 pub(crate) use regions::Regions;
+pub(crate) use scans::{Marks, Scans};
 pub(crate) use tile::{MOVES, floor};
 pub use tile::{ParseTileError, Tile};

@@ -57,6 +57,7 @@ impl Regions {
             sizes[region as usize] += u32::from(runs[index].end - runs[index].start);
             runs[index].region = region;
         }
+        runs.shrink_to_fit();
         Self { runs, row_starts, sizes }
     }
 
@@ -71,6 +72,21 @@ impl Regions {
     /// The number of tiles in each region.
     pub fn sizes(&self) -> &[u32] {
         &self.sizes
+    }
+
+    /// Each unbroken stretch of open tiles in a row: its region, first tile and length.
+    pub fn runs(&self) -> impl Iterator<Item = (usize, Tile, usize)> {
+        (0..).map_while(|y| Some((y, self.row(y)?))).flat_map(|(y, row)| {
+            row.iter().map(move |run| {
+                (run.region as usize, Tile::new(run.start.into(), y), (run.end - run.start).into())
+            })
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.runs.as_slice())
+            + size_of_val(self.row_starts.as_slice())
+            + size_of_val(self.sizes.as_slice())
     }
 
     /// The tiles of `region` that are nearest to `target` in a straight line: all that tie.

@@ -1,6 +1,9 @@
 //! A* and its relatives. Take a [`Snapshot`] of a grid, and ask it for a [`Route`].
 
 mod astar;
+mod auto;
+mod jumps;
+mod landmarks;
 mod nodes;
 mod open_list;
 mod route;
@@ -11,4 +14,5 @@ mod tiles;
 pub use astar::AStar;
 pub use route::{NoRoute, Route};
 pub use snapshot::Snapshot;
+use snapshot::Wanted;
 pub use space::{Cost, Node, Observer, Outcome, Space};

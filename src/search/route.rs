@@ -1,6 +1,7 @@
 //! What a search returns.
 
-use crate::grid::Tile;
+use crate::grid::{Tile, bend};
+use std::cell::Cell;
 
 /// A way from one tile to another.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,24 +34,32 @@ pub enum NoRoute {
 }
 
 impl Route {
-    /// A shortest route through `tiles`, given from the end back to the start, each straight or
-    /// at 45° from the last.
+    /// A shortest route through `tiles`, given from the end back to the start. Between two that
+    /// are not in line, it takes the diagonal steps first.
     pub(super) fn from_way_back(
         tiles: impl Iterator<Item = Tile>,
         cost: f64,
         expanded: usize,
     ) -> Self {
-        let mut waypoints: Vec<Tile> = Vec::with_capacity(32);
-        for tile in tiles {
-            match waypoints.as_mut_slice() {
-                [.., last] if *last == tile => {}
-                [.., before, last] if heading(*before, *last) == heading(*last, tile) => {
-                    *last = tile;
+        // Gathered here first, so that the result is allocated once.
+        thread_local!(static TURNS: Cell<Vec<Tile>> = const { Cell::new(Vec::new()) });
+        let mut turns = TURNS.take();
+        turns.clear();
+        let (mut last, mut course) = (None, (0, 0));
+        tiles.for_each(|tile| {
+            let mut at = last.replace(tile).unwrap_or(tile);
+            for next in [bend(tile, at), tile] {
+                if next != at {
+                    if heading(at, next) != course {
+                        turns.push(at);
+                    }
+                    (course, at) = (heading(at, next), next);
                 }
-                _ => waypoints.push(tile),
             }
-        }
-        waypoints.reverse();
+        });
+        turns.extend(last);
+        let waypoints = turns.iter().rev().copied().collect();
+        TURNS.set(turns);
         Self { waypoints, cost, expanded, shortest: true }
     }
 

@@ -7,11 +7,15 @@ use orcstar::{Snapshot, Tile};
 #[test]
 fn routes_cost_what_dijkstra_says() {
     let rng = &mut Rng::with_seed(1);
-    for _ in 0..300 {
-        let grid = random_grid(rng, 40);
+    for round in 0..400 {
+        // Some are wider than a word of bits.
+        let grid = random_grid(rng, if round % 20 == 0 { 150 } else { 40 });
         let (map, from) = (Snapshot::of(&grid), random_tile(rng, &grid));
         let costs = dijkstra(&grid, from);
-        for _ in 0..10 {
+        for query in 0..40 {
+            if query == 20 {
+                map.prepare();
+            }
             let to = random_tile(rng, &grid);
             match costs.get(&to) {
                 Some(&cost) => assert_route(&grid, &map.route(from, to).unwrap(), from, to, cost),
