@@ -1,5 +1,7 @@
 //! The command line: arguments and output. Each command is a module with an `Args` and its `run`.
 
+mod search_args;
+
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 

@@ -4,14 +4,18 @@ mod astar;
 mod auto;
 mod jumps;
 mod landmarks;
+mod family;
 mod nodes;
 mod open_list;
+mod options;
 mod route;
 mod snapshot;
 mod space;
 mod tiles;
 
 pub use astar::AStar;
+pub use family::Replanner;
+pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 pub use route::{NoRoute, Route};
 pub use snapshot::Snapshot;
 use snapshot::Wanted;

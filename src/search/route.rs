@@ -31,6 +31,12 @@ pub enum NoRoute {
     /// Nothing joins the two.
     #[error("the goal is sealed off from the start")]
     Sealed,
+    /// IDA* expanded as many nodes as [`Options::budget`](super::Options::budget) allows.
+    #[error("IDA* used up its budget of {0} expansions: raise the budget, or use A*")]
+    OverBudget(usize),
+    /// The chosen search can't run on this map, for this reason.
+    #[error("{0}")]
+    Unsuited(&'static str),
 }
 
 impl Route {

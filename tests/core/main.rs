@@ -1,5 +1,6 @@
 //! Tests of everything that needs no Bevy.
 
 mod level_files;
+mod family;
 mod reference;
 mod routes;

@@ -27,6 +27,15 @@ pub fn step_cost(grid: &Grid, from: Tile, to: Tile) -> Option<f64> {
 
 /// The cost from `start` to every tile that it can reach.
 pub fn dijkstra(grid: &Grid, start: Tile) -> HashMap<Tile, f64> {
+    dijkstra_by(grid, start, |from, to| step_cost(grid, from, to))
+}
+
+/// Like [`dijkstra`], under another movement rule.
+pub fn dijkstra_by(
+    grid: &Grid,
+    start: Tile,
+    step_cost: impl Fn(Tile, Tile) -> Option<f64>,
+) -> HashMap<Tile, f64> {
     let mut settled = HashMap::new();
     let mut open = BinaryHeap::from_iter(grid.is_open(start).then_some(Reverse((0, start))));
     while let Some(Reverse((bits, tile))) = open.pop() {
@@ -36,7 +45,7 @@ pub fn dijkstra(grid: &Grid, start: Tile) -> HashMap<Tile, f64> {
         let cost = f64::from_bits(bits);
         settled.insert(tile, cost);
         for next in (0..9).map(|n| tile.offset(n % 3 - 1, n / 3 - 1)) {
-            let step = step_cost(grid, tile, next);
+            let step = step_cost(tile, next);
             open.extend(step.map(|step| Reverse(((cost + step).to_bits(), next))));
         }
     }

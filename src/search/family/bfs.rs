@@ -1,0 +1,33 @@
+//! Breadth-first search: first in, first out, so it finds the fewest steps and ignores their cost.
+
+use super::{Found, way_back};
+use crate::search::{Cost, Node, Observer, Outcome, Space};
+use std::collections::VecDeque;
+
+/// The `g` that `observer` is told counts steps.
+pub fn search(space: &impl Space, start: Node, observer: &mut impl Observer) -> Option<Found> {
+    let mut parents: Vec<Node> = vec![0; space.node_count()];
+    let mut seen = vec![false; space.node_count()];
+    let mut queue: VecDeque<(Node, Cost)> = VecDeque::from([(start, 0)]);
+    (parents[start as usize], seen[start as usize]) = (start, true);
+    observer.reached(start, start, 0, 0, Outcome::Added);
+
+    let mut expanded = 0;
+    while let Some((current, steps)) = queue.pop_front() {
+        expanded += 1;
+        observer.closed(current, steps);
+        if space.is_goal(current) {
+            let way_back = way_back(current, |node| parents[node as usize]);
+            return Some(Found { way_back, expanded });
+        }
+        space.neighbours(current, parents[current as usize], |next, _| {
+            if std::mem::replace(&mut seen[next as usize], true) {
+                return observer.reached(next, current, steps + 1, 0, Outcome::Skipped);
+            }
+            parents[next as usize] = current;
+            queue.push_back((next, steps + 1));
+            observer.reached(next, current, steps + 1, 0, Outcome::Added);
+        });
+    }
+    None
+}

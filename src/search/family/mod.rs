@@ -1,0 +1,119 @@
+//! A*'s relatives, and the choice between them. Each searches any [`Space`].
+
+mod bfs;
+mod d_star;
+mod ida_star;
+mod keyed_queue;
+mod lpa_star;
+mod on_grid;
+mod replanner;
+mod ruled_tiles;
+
+pub use replanner::Replanner;
+
+use super::{AStar, Algorithm, Cost, NoRoute, Node, Observer, Options, Space};
+use {d_star::DStar, lpa_star::LpaStar};
+
+/// The cost of a node to which no way is known.
+pub(super) const INFINITE: Cost = Cost::MAX;
+
+/// A space whose steps can be followed backwards, which repairing a search needs.
+pub(super) trait TwoWay: Space {
+    /// Calls `visit` with each node from which one step leads to `node`, and that step's cost.
+    fn arrivals(&self, node: Node, visit: impl FnMut(Node, Cost));
+}
+
+/// Where a node stands after an incremental search has thought again about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// On the open list, with a cost to pass on.
+    Open,
+    /// On the open list, because the way to it became dearer.
+    Stale,
+    /// Off the open list, with a cost that holds.
+    Settled,
+}
+
+/// Watches what A* never does.
+pub(super) trait Watcher: Observer {
+    /// IDA* starts again with a higher bound on f.
+    fn deepened(&mut self, _bound: Cost) {}
+
+    /// IDA* reached `node`, but its f is past the bound.
+    fn put_off(&mut self, _node: Node, _parent: Node, _g: Cost, _h: Cost) {}
+
+    /// An incremental search carries on. Calling `report` tells [`Self::revised`] of a node.
+    fn resumed(&mut self, _report: impl Fn(Node, &mut Self)) {}
+
+    /// An incremental search took a [`Standing::Stale`] node from the open list.
+    fn raised(&mut self, _node: Node) {}
+
+    /// An incremental search thought again about `node`. Its `g` may be [`INFINITE`].
+    fn revised(&mut self, _node: Node, _parent: Node, _g: Cost, _h: Cost, _standing: Standing) {}
+}
+
+impl Watcher for () {}
+
+/// The nodes of a route, from where the search ended back to where it began.
+pub(super) struct Found {
+    pub way_back: Vec<Node>,
+    pub expanded: usize,
+}
+
+/// Runs the chosen algorithm from `source` to `target`, the goal of `space`. For a backward
+/// algorithm the caller has turned the problem round.
+pub(super) fn search(
+    space: &impl TwoWay,
+    (source, target): (Node, Node),
+    options: &Options,
+    watcher: &mut impl Watcher,
+) -> Result<Found, NoRoute> {
+    let found = match options.algorithm {
+        Algorithm::Bfs => bfs::search(space, source, watcher),
+        Algorithm::IdaStar => return ida_star::search(space, source, options.budget, watcher),
+        Algorithm::LpaStar | Algorithm::DStarLite => {
+            LpaStar::new(space, source, watcher).search(space, target, watcher)
+        }
+        Algorithm::DStar => DStar::new(space, source, watcher).search(space, target, watcher),
+        // These differ only in the space's estimates.
+        Algorithm::Auto | Algorithm::AStar | Algorithm::WeightedAStar | Algorithm::Dijkstra => {
+            astar(space, source, watcher)
+        }
+        Algorithm::Jps => return Err(NoRoute::Unsuited("jump point search needs a grid")),
+    };
+    found.ok_or(NoRoute::Sealed)
+}
+
+fn astar(space: &impl Space, start: Node, observer: &mut impl Observer) -> Option<Found> {
+    AStar::with(|astar| {
+        let goal = astar.search(space, &[start], observer)?;
+        Some(Found { way_back: astar.way_back(goal).collect(), expanded: astar.expanded() })
+    })
+}
+
+/// Follows parents from `node` to the one that is its own parent.
+fn way_back(node: Node, parent: impl Fn(Node) -> Node) -> Vec<Node> {
+    std::iter::successors(Some(node), |&node| Some(parent(node)).filter(|&next| next != node))
+        .collect()
+}
+
+/// A cost for each node, [`INFINITE`] at first. They are stored inverted, because zeros are
+/// allocated untouched: a short search on a huge map pays only for the pages that it uses.
+#[derive(Clone, Debug)]
+struct Costs(Vec<Cost>);
+
+impl Costs {
+    fn new(count: usize) -> Self {
+        Self(vec![!INFINITE; count])
+    }
+
+    #[inline]
+    fn of(&self, node: Node) -> Cost {
+        !self.0[node as usize]
+    }
+
+    #[inline]
+    fn set(&mut self, node: Node, cost: Cost) {
+        self.0[node as usize] = !cost;
+    }
+}

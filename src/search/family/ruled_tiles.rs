@@ -1,0 +1,149 @@
+//! The grid as a space under any movement rule and heuristic.
+
+use super::{INFINITE, TwoWay};
+use crate::grid::{Layout, MOVES, Tile};
+use crate::search::{Cost, Diagonal, Heuristic, Moves, Node, Options, Space};
+
+/// Tile costs as whole numbers, numbered as in a [`Layout`].
+#[derive(Clone, Copy)]
+pub struct Ground<'a> {
+    /// 0 blocks.
+    pub weights: &'a [u32],
+    pub stride: u32,
+    pub lightest: u32,
+}
+
+impl<'a> Ground<'a> {
+    pub fn of(layout: &'a Layout) -> Self {
+        Self { weights: &layout.weights, stride: layout.stride, lightest: layout.lightest }
+    }
+
+    #[inline]
+    pub fn node(&self, tile: Tile) -> Node {
+        (tile.y + 1) as u32 * self.stride + (tile.x + 1) as u32
+    }
+
+    #[inline]
+    pub fn tile(&self, node: Node) -> Tile {
+        Tile::new((node % self.stride) as i32 - 1, (node / self.stride) as i32 - 1)
+    }
+}
+
+pub struct RuledTiles<'a> {
+    ground: Ground<'a>,
+    offsets: [u32; 8],
+    /// How many of the two tiles beside a diagonal must be open. Three never are.
+    open_sides: u8,
+    diagonal: Cost,
+    heuristic: Heuristic,
+    weight: f64,
+    reopens: bool,
+    target: Tile,
+}
+
+impl<'a> RuledTiles<'a> {
+    pub fn new(ground: Ground<'a>, target: Tile, options: &Options) -> Self {
+        Self {
+            ground,
+            offsets: MOVES.map(|(dx, dy)| (dy * ground.stride as i32 + dx) as u32),
+            open_sides: match options.moves {
+                Moves::CutBoth => 0,
+                Moves::CutOne => 1,
+                Moves::Eight => 2,
+                Moves::Four => 3,
+            },
+            diagonal: match options.diagonal {
+                Diagonal::Sqrt2 => Layout::DIAGONAL,
+                Diagonal::One => Layout::STRAIGHT,
+            },
+            heuristic: options.grid_heuristic(),
+            weight: options.heuristic_weight(),
+            // Weighted A* keeps its bound without reopening, and is far quicker so.
+            reopens: options.algorithm.is_incremental() && !never_overestimates(options),
+            target,
+        }
+    }
+}
+
+/// Whether the weighted heuristic is admissible on every grid under the movement rule.
+pub fn never_overestimates(options: &Options) -> bool {
+    let straight_only = options.moves == Moves::Four;
+    let diagonal = options.diagonal;
+    let fits = match options.grid_heuristic() {
+        Heuristic::Zero => return true,
+        Heuristic::Chebyshev => true,
+        Heuristic::Octile | Heuristic::Euclidean => straight_only || diagonal == Diagonal::Sqrt2,
+        Heuristic::Manhattan => straight_only,
+        Heuristic::Landmarks => straight_only || options.walks(),
+        Heuristic::Estimates => false,
+    };
+    fits && options.heuristic_weight() <= 1.0
+}
+
+impl Space for RuledTiles<'_> {
+    fn node_count(&self) -> usize {
+        self.ground.weights.len()
+    }
+
+    #[inline(always)]
+    fn neighbours(&self, node: Node, _parent: Node, mut visit: impl FnMut(Node, Cost)) {
+        let here = self.ground.weights[node as usize];
+        if here == 0 {
+            return;
+        }
+        let nodes = self.offsets.map(|offset| node.wrapping_add(offset));
+        let around = nodes.map(|next| self.ground.weights[next as usize]);
+        let is_open = |direction: usize| u8::from(around[direction % 8] != 0);
+        let mut mask = (0..8).fold(0, |mask, way| {
+            let fits = way % 2 == 0 || is_open(way + 7) + is_open(way + 1) >= self.open_sides;
+            mask | (is_open(way) & u8::from(fits)) << way
+        });
+        while mask != 0 {
+            let way = mask.trailing_zeros() as usize % 8;
+            mask &= mask - 1;
+            let length = [Layout::STRAIGHT, self.diagonal][way % 2];
+            visit(nodes[way], length * Cost::from(here + around[way]));
+        }
+    }
+
+    #[inline]
+    fn estimate(&self, node: Node) -> Cost {
+        let tile = self.ground.tile(node);
+        let (dx, dy) = (tile.x.abs_diff(self.target.x), tile.y.abs_diff(self.target.y));
+        let (long, short) = (Cost::from(dx.max(dy)), Cost::from(dx.min(dy)));
+        let length = match self.heuristic {
+            Heuristic::Zero | Heuristic::Estimates => return 0,
+            Heuristic::Octile | Heuristic::Landmarks => {
+                (long - short) * Layout::STRAIGHT + short * Layout::DIAGONAL
+            }
+            Heuristic::Manhattan => (long + short) * Layout::STRAIGHT,
+            Heuristic::Chebyshev => long * Layout::STRAIGHT,
+            Heuristic::Euclidean => {
+                (f64::from(dx * dx + dy * dy).sqrt() * Layout::STRAIGHT as f64) as Cost
+            }
+        };
+        let length =
+            if self.weight == 1.0 { length } else { (length as f64 * self.weight) as Cost };
+        length.saturating_mul(2 * Cost::from(self.ground.lightest)).min(INFINITE / 8)
+    }
+
+    #[inline]
+    fn is_goal(&self, node: Node) -> bool {
+        node == self.ground.node(self.target)
+    }
+
+    fn typical_step(&self) -> Cost {
+        2 * Cost::from(self.ground.lightest) * Layout::STRAIGHT
+    }
+
+    fn reopens(&self) -> bool {
+        self.reopens
+    }
+}
+
+impl TwoWay for RuledTiles<'_> {
+    #[inline(always)]
+    fn arrivals(&self, node: Node, visit: impl FnMut(Node, Cost)) {
+        self.neighbours(node, node, visit);
+    }
+}
