@@ -30,7 +30,7 @@ pub struct SearchArgs {
 impl SearchArgs {
     pub fn options(&self) -> Options {
         let Self { algorithm, heuristic, weight, moves, diagonal, budget } = *self;
-        Options { algorithm, heuristic, weight, moves, diagonal, budget }
+        Options { heuristic, weight, moves, diagonal, budget, ..algorithm.into() }
     }
 }
 

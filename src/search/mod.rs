@@ -2,9 +2,9 @@
 
 mod astar;
 mod auto;
+mod family;
 mod jumps;
 mod landmarks;
-mod family;
 mod nodes;
 mod open_list;
 mod options;

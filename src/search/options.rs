@@ -160,6 +160,9 @@ pub struct Options {
     pub moves: Moves,
     /// The length of a diagonal step on a grid.
     pub diagonal: Diagonal,
+    /// Lets A* on a grid leave out steps that another way makes as cheaply. Turn it off to see
+    /// every neighbour offered a way, as in the textbook.
+    pub prune: bool,
     /// IDA* gives up after expanding this many nodes.
     pub budget: usize,
 }
@@ -174,7 +177,8 @@ impl From<Algorithm> for Options {
     fn from(algorithm: Algorithm) -> Self {
         let (moves, diagonal) = Default::default();
         // IDA* gains a tile at least every second pass, so 64×64 needs at most 4096².
-        Self { algorithm, heuristic: None, weight: None, moves, diagonal, budget: 20_000_000 }
+        let budget = 20_000_000;
+        Self { algorithm, heuristic: None, weight: None, moves, diagonal, prune: true, budget }
     }
 }
 

@@ -16,10 +16,11 @@ pub fn random_options(rng: &mut Rng, algorithm: Algorithm) -> Options {
         return algorithm.into();
     }
     Options {
-        heuristic: rng.bool().then(|| pick(rng, &Heuristic::ALL[..5])),
+        heuristic: rng.bool().then(|| pick(rng, &Heuristic::ALL[..6])),
         weight: pick(rng, &[None, None, None, Some(0.6), Some(1.5), Some(5.0)]),
         moves: pick(rng, Moves::ALL),
         diagonal: pick(rng, Diagonal::ALL),
+        prune: rng.bool(),
         ..algorithm.into()
     }
 }
@@ -71,7 +72,10 @@ fn every_search_finds_a_legal_route_and_the_cheapest_when_it_says_so() {
         let (map, from, to) =
             (Snapshot::of(&grid), random_tile(rng, &grid), random_tile(rng, &grid));
         for &algorithm in Algorithm::ALL {
-            let options = random_options(rng, algorithm);
+            let mut options = random_options(rng, algorithm);
+            if rng.bool() {
+                (options.moves, options.diagonal) = Default::default();
+            }
             let found = map.route_with(from, to, &options);
             if algorithm != Algorithm::Jps || !matches!(found, Err(NoRoute::Unsuited(_))) {
                 judge(&grid, &options, from, to, &found);

@@ -1,6 +1,6 @@
 //! Tests of everything that needs no Bevy.
 
-mod level_files;
 mod family;
+mod level_files;
 mod reference;
 mod routes;

@@ -91,6 +91,13 @@ fn astar(space: &impl Space, start: Node, observer: &mut impl Observer) -> Optio
     })
 }
 
+/// Multiplies an estimate, in whole numbers so that equal routes still tie.
+#[inline]
+pub(super) fn weighted(estimate: Cost, weight: f64) -> Cost {
+    let product = (u128::from(estimate) * u128::from((weight * 65_536.0) as u32)) >> 16;
+    product.min(u128::from(INFINITE / 8)) as Cost
+}
+
 /// Follows parents from `node` to the one that is its own parent.
 fn way_back(node: Node, parent: impl Fn(Node) -> Node) -> Vec<Node> {
     std::iter::successors(Some(node), |&node| Some(parent(node)).filter(|&next| next != node))

@@ -1,10 +1,10 @@
 //! Runs the chosen search on a grid.
 
 use super::ruled_tiles::{Ground, RuledTiles, never_overestimates};
-use super::{Found, Watcher, astar, search};
+use super::{Found, Watcher, search};
 use crate::grid::{Grid, Tile};
 use crate::search::{
-    Algorithm, Diagonal, Heuristic, Moves, NoRoute, Options, Route, Snapshot, tiles::Tiles,
+    Algorithm, Diagonal, Heuristic, Moves, NoRoute, Options, Route, Snapshot, Space,
 };
 
 impl Snapshot {
@@ -22,8 +22,7 @@ impl Snapshot {
     /// ```
     pub fn route_with(&self, from: Tile, to: Tile, options: &Options) -> Result<Route, NoRoute> {
         check(options)?;
-        if options.algorithm == Algorithm::Auto && options.heuristic.is_none() && is_plain(options)
-        {
+        if *options == Options::default() {
             return self.route(from, to);
         }
         match self.check_joined(from, to) {
@@ -35,7 +34,8 @@ impl Snapshot {
     }
 
     /// Searches between two open tiles.
-    fn watched_route(
+    #[inline]
+    pub(super) fn watched_route(
         &self,
         from: Tile,
         to: Tile,
@@ -46,21 +46,47 @@ impl Snapshot {
         let ground = Ground::of(layout);
         let (source, target) = algorithm.source_and_target(from, to);
         let ends = (ground.node(source), ground.node(target));
-        let found = match algorithm {
-            Algorithm::Jps => return Err(NoRoute::Unsuited("jump point search is not built in")),
-            _ if options.grid_heuristic() == Heuristic::Landmarks => {
-                return Err(NoRoute::Unsuited("landmarks are not built in"));
-            }
-            Algorithm::Auto | Algorithm::AStar if is_plain(options) => {
-                astar(&Tiles { layout, goals: &[to] }, ends.0, watcher).ok_or(NoRoute::Sealed)?
-            }
-            _ => search(&RuledTiles::new(ground, target, options), ends, options, watcher)?,
-        };
-        let mut route = route_of(found, ground, self.grid(), options);
-        if algorithm == Algorithm::Bfs {
-            let equal_steps = options.moves == Moves::Four || options.diagonal == Diagonal::One;
-            route.shortest = layout.uniform && equal_steps;
+        let mut space = RuledTiles::new(ground, target, options);
+        let heuristic = options.grid_heuristic();
+        if heuristic == Heuristic::Landmarks {
+            space.landmarks = Some(self.landmarks());
         }
+
+        // The tuned spaces have the default movement rule built in.
+        let is_astar = matches!(algorithm, Algorithm::Auto | Algorithm::AStar);
+        let is_exact = options.walks() && options.heuristic_weight() == 1.0;
+        let jumps = algorithm == Algorithm::Jps
+            || (algorithm == Algorithm::Auto && options.prune && is_exact && layout.uniform);
+        let prunes = is_astar && options.prune && is_exact;
+        let start = &[ends.0];
+        let mut route = match heuristic {
+            _ if jumps && !options.walks() => Err(NoRoute::Unsuited(
+                "jump point search needs eight ways, no corners cut and diagonals of √2",
+            )),
+            _ if jumps && !layout.uniform => Err(NoRoute::Unsuited(
+                "jump point search needs all open tiles to cost the same, and on this map they \
+                 don't: use A*",
+            )),
+            Heuristic::Octile if jumps && is_exact => {
+                self.jump_search(start, to, self.octile_bound(to), watcher)
+            }
+            _ if jumps => self.jump_search(start, to, |node| space.estimate(node), watcher),
+            Heuristic::Octile if prunes => {
+                self.tile_search(start, to, self.octile_bound(to), watcher)
+            }
+            Heuristic::Landmarks if prunes => {
+                self.tile_search(start, to, self.landmark_bound(to), watcher)
+            }
+            _ => search(&space, ends, options, watcher)
+                .map(|found| route_of(found, ground, self.grid(), options)),
+        }?;
+        route.shortest = match algorithm {
+            Algorithm::Bfs => {
+                let equal_steps = options.moves == Moves::Four || options.diagonal == Diagonal::One;
+                layout.uniform && equal_steps
+            }
+            _ => never_overestimates(options),
+        };
         Ok(route)
     }
 }
@@ -71,13 +97,6 @@ pub fn check(options: &Options) -> Result<(), NoRoute> {
         return Err(NoRoute::Unsuited("only a graph has estimates"));
     }
     options.check()
-}
-
-/// Whether the options ask for the rule and the heuristic that the tuned searches have built in.
-fn is_plain(options: &Options) -> bool {
-    options.walks()
-        && options.grid_heuristic() == Heuristic::Octile
-        && options.heuristic_weight() == 1.0
 }
 
 /// Prices what a search found by the grid's own costs.

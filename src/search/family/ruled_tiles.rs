@@ -1,8 +1,8 @@
 //! The grid as a space under any movement rule and heuristic.
 
-use super::{INFINITE, TwoWay};
+use super::{TwoWay, weighted};
 use crate::grid::{Layout, MOVES, Tile};
-use crate::search::{Cost, Diagonal, Heuristic, Moves, Node, Options, Space};
+use crate::search::{Cost, Diagonal, Heuristic, Moves, Node, Options, Space, landmarks::Landmarks};
 
 /// Tile costs as whole numbers, numbered as in a [`Layout`].
 #[derive(Clone, Copy)]
@@ -39,6 +39,8 @@ pub struct RuledTiles<'a> {
     weight: f64,
     reopens: bool,
     target: Tile,
+    /// Without them, [`Heuristic::Landmarks`] is the octile distance.
+    pub(in crate::search) landmarks: Option<&'a Landmarks>,
 }
 
 impl<'a> RuledTiles<'a> {
@@ -61,6 +63,7 @@ impl<'a> RuledTiles<'a> {
             // Weighted A* keeps its bound without reopening, and is far quicker so.
             reopens: options.algorithm.is_incremental() && !never_overestimates(options),
             target,
+            landmarks: None,
         }
     }
 }
@@ -122,9 +125,11 @@ impl Space for RuledTiles<'_> {
                 (f64::from(dx * dx + dy * dy).sqrt() * Layout::STRAIGHT as f64) as Cost
             }
         };
-        let length =
-            if self.weight == 1.0 { length } else { (length as f64 * self.weight) as Cost };
-        length.saturating_mul(2 * Cost::from(self.ground.lightest)).min(INFINITE / 8)
+        let mut cost = length * 2 * Cost::from(self.ground.lightest);
+        if let Some(landmarks) = self.landmarks {
+            cost = cost.max(landmarks.bound(node, self.ground.node(self.target)));
+        }
+        if self.weight == 1.0 { cost } else { weighted(cost, self.weight) }
     }
 
     #[inline]
@@ -137,7 +142,8 @@ impl Space for RuledTiles<'_> {
     }
 
     fn reopens(&self) -> bool {
-        self.reopens
+        // The landmarks' table is rounded, so its bound can drop by a little more than a step.
+        self.reopens || (self.landmarks.is_some() && self.weight <= 1.0)
     }
 }
 
