@@ -1,5 +1,6 @@
 //! The command line: arguments and output. Each command is a module with an `Args` and its `run`.
 
+mod check;
 mod search_args;
 
 use clap::{Parser, Subcommand};
@@ -13,7 +14,10 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Validate levels, and warn of treasure or enemies cut off from the player
+    Check(check::Args),
+}
 
 /// Runs the command that the process's arguments name. The exit status is 0 when done, 1 for no
 /// route or a wrong answer, and 2 for bad input.
@@ -26,6 +30,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        Some(Command::Check(args)) => check::run(args),
         None => anyhow::bail!("name a command; `orcstar --help` lists them"),
     }
 }

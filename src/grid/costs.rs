@@ -116,6 +116,11 @@ impl Grid {
         Ok(())
     }
 
+    /// Sets tiles side by side, which must be on the grid, to a cost that must be valid.
+    pub(crate) fn fill_row(&mut self, y: usize, x: std::ops::Range<usize>, cost: Option<f32>) {
+        Arc::make_mut(&mut Arc::make_mut(&mut self.rows)[y])[x].fill(cost.unwrap_or(BLOCKED));
+    }
+
     /// Every tile, row by row.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
         let width = self.width as i32;

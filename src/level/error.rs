@@ -41,6 +41,7 @@ impl LevelError {
         self
     }
 
+    #[cfg(feature = "tiled")]
     pub(super) fn with_sources(mut self, sources: Vec<PathBuf>) -> Self {
         self.0.sources = sources;
         self

@@ -1,14 +1,22 @@
 //! Level files, read into a validated [`Level`] and written back.
 
+mod edit;
 mod error;
 mod model;
 mod moving_ai;
 mod read;
 pub(crate) mod source;
 mod symbol;
+#[cfg(feature = "tiled")]
+pub mod tiled;
 mod toml_file;
+mod warnings;
+mod write;
 
+pub use edit::Span;
 pub use error::LevelError;
+#[cfg(feature = "tiled")]
+pub(crate) use error::printable;
 pub use model::{Costs, Level, Marker};
 pub use read::Format;
 pub use source::{MAX_FILE_BYTES, read_file};

@@ -64,6 +64,10 @@ pub struct Level {
     /// In reading order.
     pub(super) markers: Arc<Vec<Marker>>,
     pub(super) sources: Vec<PathBuf>,
+    /// The warnings that its reader had.
+    pub(super) notes: Vec<String>,
+    #[cfg(feature = "tiled")]
+    pub(super) art: Option<Arc<super::tiled::Art>>,
 }
 
 impl Level {
@@ -77,8 +81,40 @@ impl Level {
         let grid = Grid::from_fn(width, rows.len() as u32, |tile| {
             costs.of(rows[tile.y as usize][tile.x as usize])
         })?;
-        let (rows, markers) = (rows.into(), markers.into());
-        Ok(Self { name: None, hint: None, costs, rows, grid, markers, sources: Vec::new() })
+        Ok(Self::from_parts(rows, grid, costs, markers))
+    }
+
+    pub(super) fn from_parts(
+        rows: Vec<Row>,
+        grid: Grid,
+        costs: Costs,
+        markers: Vec<Marker>,
+    ) -> Self {
+        Self {
+            name: None,
+            hint: None,
+            costs,
+            rows: rows.into(),
+            grid,
+            markers: markers.into(),
+            sources: Vec::new(),
+            notes: Vec::new(),
+            #[cfg(feature = "tiled")]
+            art: None,
+        }
+    }
+
+    /// A Tiled map's own look. Its [terrain](Self::terrain) is then only the nearest of ours.
+    #[cfg(feature = "tiled")]
+    pub fn art(&self) -> Option<&Arc<super::tiled::Art>> {
+        self.art.as_ref()
+    }
+
+    pub(super) fn is_tiled(&self) -> bool {
+        cfg_select! {
+            feature = "tiled" => self.art.is_some(),
+            _ => false,
+        }
     }
 
     /// The cost of each terrain.

@@ -55,17 +55,25 @@ impl Level {
     }
 }
 
-fn read(path: &Path, bytes: &[u8], _open: Open) -> Result<Level, LevelError> {
+fn read(path: &Path, bytes: &[u8], open: Open) -> Result<Level, LevelError> {
     let source = Source::decode(path, bytes)?;
     if source.text().trim_start().is_empty() {
         return Err(source.error("the file is empty"));
     }
-    match Format::of(path).unwrap_or(Format::Toml) {
+    source.refuse_json()?;
+    // Tiled also saves maps as .xml, and a tileset opened by mistake deserves its own message.
+    let is_xml = source.text().trim_start().starts_with('<');
+    match Format::of(path).unwrap_or(if is_xml { Format::Tiled } else { Format::Toml }) {
         Format::Toml => toml_file::read(&source),
         Format::MovingAi => moving_ai::read(&source),
-        Format::Tiled => Err(source
-            .error("this build can't read Tiled maps")
-            .with_fix("turn on the `tiled` feature")
-            .with_sources(Vec::new())),
+        Format::Tiled => read_tiled(&source, open),
     }
+}
+
+#[cfg(feature = "tiled")]
+use super::tiled::read as read_tiled;
+
+#[cfg(not(feature = "tiled"))]
+fn read_tiled(source: &Source, _: Open) -> Result<Level, LevelError> {
+    Err(source.error("this build can't read Tiled maps").with_fix("turn on the `tiled` feature"))
 }

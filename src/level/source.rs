@@ -64,6 +64,11 @@ impl<'a> Source<'a> {
         }
     }
 
+    #[cfg(feature = "tiled")]
+    pub(super) fn path(&self) -> &Path {
+        self.path
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.text
     }
@@ -90,6 +95,16 @@ impl<'a> Source<'a> {
     /// A fault at the start of `part`, which is a slice of [`Self::text`].
     pub(crate) fn error_in(&self, part: &str, cause: impl Display) -> LevelError {
         self.error_at(offset_in(&self.text, part), cause)
+    }
+
+    /// Refuses a map or a tileset that Tiled saved as JSON.
+    pub(super) fn refuse_json(&self) -> Result<(), LevelError> {
+        if self.text.trim_start().starts_with('{') {
+            return Err(self.error_at(0, "this is JSON, which can't be played").with_fix(
+                "in Tiled, choose File > Save As, and pick .tmx for a map or .tsx for a tileset",
+            ));
+        }
+        Ok(())
     }
 
     /// Parses the text as TOML. With `#[serde(deny_unknown_fields)]` on `T`, a misspelt key gets

@@ -30,11 +30,32 @@ struct CostTable {
 pub(super) fn read(source: &Source) -> Result<Level, LevelError> {
     let document = parse(source)?;
     let costs = document.costs.read(source)?;
-    let (span, value) = document.map(source)?;
-    let (rows, markers) = MapText::new(source, span, value).read()?;
+    let (map, value) = document.map(source)?;
+    let (rows, markers) = MapText::new(source, &map, value).read()?;
     let mut level = Level::from_rows(rows, costs, markers).map_err(|error| source.error(error))?;
     (level.name, level.hint) = (document.name, document.hint);
     Ok(level)
+}
+
+/// The map's string as the file has it.
+pub(super) struct MapString<'a> {
+    pub span: Range<usize>,
+    /// Quotes included.
+    pub written: &'a str,
+}
+
+impl<'a> MapString<'a> {
+    /// What is between the quotes, unless it has escapes and so differs from the string's value.
+    pub fn inside(&self) -> Option<&'a str> {
+        let text = self.written;
+        let quotes = if text.starts_with("'''") || text.starts_with(r#"""""#) { 3 } else { 1 };
+        let escaped = text.starts_with('"') && text.contains('\\');
+        (!escaped).then(|| &text[quotes..text.len() - quotes])
+    }
+}
+
+pub(super) fn find_map<'a>(source: &'a Source) -> Result<MapString<'a>, LevelError> {
+    Ok(parse(source)?.map(source)?.0)
 }
 
 fn parse(source: &Source) -> Result<Document, LevelError> {
@@ -70,12 +91,13 @@ fn cost_fix(key: &str) -> String {
 }
 
 impl Document {
-    /// Where the map's string is, quotes included, and its value.
-    fn map(&self, source: &Source) -> Result<(Range<usize>, &str), LevelError> {
+    /// The map's string, and its value.
+    fn map<'a>(&self, source: &'a Source) -> Result<(MapString<'a>, &str), LevelError> {
         let missing = || source.error_at(0, "the key `map` is missing").with_fix(MAP_SHAPE);
         let map = self.map.as_ref().ok_or_else(missing)?;
         let wrong = || source.error_at(map.span().start, "the map is not text").with_fix(MAP_SHAPE);
-        Ok((map.span(), map.get_ref().as_str().ok_or_else(wrong)?))
+        let value = map.get_ref().as_str().ok_or_else(wrong)?;
+        Ok((MapString { span: map.span(), written: &source.text()[map.span()] }, value))
     }
 }
 
@@ -116,13 +138,10 @@ struct MapText<'a> {
 }
 
 impl<'a> MapText<'a> {
-    fn new(source: &'a Source, span: Range<usize>, value: &'a str) -> Self {
-        let written = &source.text()[span.clone()];
-        let escaped = written.starts_with('"') && written.contains('\\');
-        let quotes =
-            if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
-        let text = if escaped { value } else { &written[quotes..written.len() - quotes] };
-        Self { source, text: text.trim(), start: span.start, escaped }
+    fn new(source: &'a Source, map: &MapString<'a>, value: &'a str) -> Self {
+        let inside = map.inside();
+        let text = inside.unwrap_or(value).trim();
+        Self { source, text, start: map.span.start, escaped: inside.is_none() }
     }
 
     fn rows(&self) -> impl Iterator<Item = &'a str> + use<'a> {

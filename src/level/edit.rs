@@ -1,0 +1,128 @@
+//! Changing a level. Every change leaves it valid, and one that our own format can hold.
+
+use super::{Costs, Level, Marker, Symbol, Terrain, model::Row};
+use crate::grid::{Grid, GridError, Tile};
+use std::{iter, ops::Range, sync::Arc};
+
+/// Tiles side by side in one row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    /// The row.
+    pub y: i32,
+    /// The columns.
+    pub x: Range<i32>,
+}
+
+impl From<Tile> for Span {
+    fn from(tile: Tile) -> Self {
+        Self { y: tile.y, x: tile.x..tile.x.saturating_add(1) }
+    }
+}
+
+impl Marker {
+    /// The key that sorts markers into reading order.
+    pub(super) fn place(&self) -> (i32, i32) {
+        (self.tile.y, self.tile.x)
+    }
+}
+
+impl Level {
+    /// An empty meadow.
+    pub fn new(width: u32, height: u32) -> Result<Self, GridError> {
+        Grid::check_size(width.into(), height.into())?;
+        let row: Row = vec![Terrain::Grass; width as usize].into();
+        Self::from_rows(vec![row; height as usize], Costs::default(), Vec::new())
+    }
+
+    /// What the map has on a tile, or `None` outside it.
+    pub fn symbol(&self, tile: Tile) -> Option<Symbol> {
+        match self.markers[self.markers_on(&tile.into())].first() {
+            Some(marker) => Some(Symbol::Marker(marker.kind)),
+            None => self.terrain(tile).map(Symbol::Terrain),
+        }
+    }
+
+    /// Puts `symbol` on the tiles, in place of their terrain and markers, and says whether that
+    /// changed anything. Tiles outside the map are ignored. A Tiled map is first made
+    /// [plain](Self::plain).
+    pub fn paint(&mut self, spans: impl IntoIterator<Item: Into<Span>>, symbol: Symbol) -> bool {
+        let (width, height) = (self.grid.width() as i32, self.grid.height() as i32);
+        let clip = |Span { y, x }| Span { y, x: x.start.max(0)..x.end.min(width) };
+        let mut spans: Vec<_> = spans.into_iter().map(|span| clip(span.into())).collect();
+        spans.retain(|span| (0..height).contains(&span.y) && !span.x.is_empty());
+        let mut changed = !spans.is_empty() && self.is_tiled();
+        if changed {
+            *self = self.plain();
+        }
+        let terrain = symbol.terrain();
+        for span in &spans {
+            let (y, x) = (span.y as usize, span.x.start as usize..span.x.end as usize);
+            if self.rows[y][x.clone()].iter().any(|&old| old != terrain) {
+                Arc::make_mut(&mut Arc::make_mut(&mut self.rows)[y])[x.clone()].fill(terrain);
+                self.grid.fill_row(y, x, self.costs.of(terrain));
+                changed = true;
+            }
+        }
+        self.replace_markers(&spans, symbol) || changed
+    }
+
+    /// A copy of another size, with this level's top left tile at `corner`. New ground is grass.
+    pub fn resized(&self, width: u32, height: u32, corner: Tile) -> Result<Self, GridError> {
+        Grid::check_size(width.into(), height.into())?;
+        let old = self.plain();
+        let terrain = |x: i32, y: i32| {
+            let tile = Tile::new(x.saturating_sub(corner.x), y.saturating_sub(corner.y));
+            old.terrain(tile).unwrap_or(Terrain::Grass)
+        };
+        let rows = (0..height as i32).map(|y| (0..width as i32).map(|x| terrain(x, y)).collect());
+        let moved = (old.markers.iter())
+            .map(|&marker| Marker { tile: marker.tile.offset(corner.x, corner.y), ..marker })
+            .filter(|Marker { tile, .. }| (tile.x as u32) < width && (tile.y as u32) < height);
+        let level = Self::from_rows(rows.collect(), old.costs, moved.collect())?;
+        Ok(Self { name: old.name, hint: old.hint, ..level })
+    }
+
+    /// The nearest level that our own format can hold. Only a Tiled map changes: it loses its
+    /// art, each tile takes the cost of its terrain, and a marker stands alone on grass.
+    pub fn plain(&self) -> Self {
+        if !self.is_tiled() {
+            return self.clone();
+        }
+        let (mut rows, mut markers) = (self.rows.to_vec(), self.markers.to_vec());
+        markers.dedup_by_key(|marker| marker.tile);
+        for Marker { tile, .. } in &markers {
+            Arc::make_mut(&mut rows[tile.y as usize])[tile.x as usize] = Terrain::Grass;
+        }
+        let level = Self::from_rows(rows, self.costs, markers).expect("a level is within limits");
+        Self { name: self.name.clone(), hint: self.hint.clone(), ..level }
+    }
+
+    /// Where the markers that stand on `span` are in the list.
+    pub(super) fn markers_on(&self, span: &Span) -> Range<usize> {
+        let before = |x| self.markers.partition_point(|marker| marker.place() < (span.y, x));
+        before(span.x.start)..before(span.x.end)
+    }
+
+    fn replace_markers(&mut self, spans: &[Span], symbol: Symbol) -> bool {
+        let covered = spans.iter().map(|span| self.markers_on(span));
+        let covered: Vec<_> = covered.filter(|range| !range.is_empty()).collect();
+        if covered.is_empty() && matches!(symbol, Symbol::Terrain(_)) {
+            return false;
+        }
+        let mut kept = vec![true; self.markers.len()];
+        covered.into_iter().for_each(|range| kept[range].fill(false));
+        let kept = iter::zip(self.markers.iter(), kept).filter(|&(_, kept)| kept);
+        let mut markers: Vec<_> = kept.map(|(&marker, _)| marker).collect();
+        if let Symbol::Marker(kind) = symbol {
+            let tiles = spans.iter().flat_map(|span| span.x.clone().map(|x| Tile::new(x, span.y)));
+            markers.extend(tiles.map(|tile| Marker { kind, tile }));
+            markers.sort_by_key(Marker::place);
+            markers.dedup();
+        }
+        let changed = markers != *self.markers;
+        if changed {
+            self.markers = markers.into();
+        }
+        changed
+    }
+}

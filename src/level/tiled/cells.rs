@@ -1,0 +1,208 @@
+//! Decodes the tiles of every layer, never past the size that the layer declares.
+
+use super::xml::{Xml, children};
+use crate::{grid::Grid, level::LevelError};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use glam::IVec2;
+use roxmltree::Node;
+use std::io::{self, Read};
+
+/// The most cells in all layers together: eight layers of 4096×4096.
+const MAX_CELLS: u64 = 1 << 27;
+/// Tiled grows an infinite map by squares of this side.
+const CHUNK: i32 = 16;
+
+/// A tile's number among all of the map's tilesets, with its flips in the top bits. 0 is empty.
+pub(super) type Cell = u32;
+pub(super) const FLIP_X: Cell = 1 << 31;
+pub(super) const FLIP_Y: Cell = 1 << 30;
+pub(super) const FLIP_DIAGONAL: Cell = 1 << 29;
+pub(super) const NUMBER: Cell = (1 << 28) - 1;
+
+/// A rectangle of cells.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Block {
+    pub corner: IVec2,
+    pub size: IVec2,
+    pub cells: Vec<Cell>,
+}
+
+/// The cells of a map.
+pub(super) struct Cells {
+    /// The top left tile in Tiled's coordinates: 0,0 unless the map is infinite.
+    pub corner: IVec2,
+    pub size: IVec2,
+    /// One for each tile layer, in the file's order.
+    pub layers: Vec<Block>,
+}
+
+pub(super) fn read(xml: &Xml) -> Result<Cells, LevelError> {
+    let (map, mut layers) = (xml.root(), Vec::new());
+    find_layers(map, &mut layers);
+    if map.attribute("infinite") == Some("1") {
+        return read_infinite(xml, &layers);
+    }
+    let size = declared_size(xml, map)?;
+    check_total(xml, layers.iter().map(|&layer| declared_size(xml, layer)))?;
+    let read_layer = |&layer| match children(layer, "data").next() {
+        Some(data) => decode(xml, data, data, IVec2::ZERO, declared_size(xml, layer)?),
+        None => Err(xml.error(layer, "the layer has no <data>")),
+    };
+    let layers = layers.iter().map(read_layer).collect::<Result<_, _>>()?;
+    Ok(Cells { corner: IVec2::ZERO, size, layers })
+}
+
+fn find_layers<'a, 'input>(parent: Node<'a, 'input>, layers: &mut Vec<Node<'a, 'input>>) {
+    for child in parent.children() {
+        match child.tag_name().name() {
+            "layer" => layers.push(child),
+            "group" => find_layers(child, layers),
+            _ => {}
+        }
+    }
+}
+
+fn read_infinite(xml: &Xml, layers: &[Node]) -> Result<Cells, LevelError> {
+    let chunks = |layer| {
+        children(layer, "data").flat_map(|data| children(data, "chunk").map(move |c| (data, c)))
+    };
+    let all = layers.iter().flat_map(|&layer| chunks(layer));
+    check_total(xml, all.map(|(_, chunk)| declared_size(xml, chunk)))?;
+    let read_chunk = |(data, chunk)| {
+        let corner = IVec2::new(xml.number(chunk, "x")?, xml.number(chunk, "y")?);
+        if corner.min_element() < -(1 << 24) || corner.max_element() > 1 << 24 {
+            return Err(xml.error(chunk, "the chunk is too far from the map's origin"));
+        }
+        decode(xml, data, chunk, corner, declared_size(xml, chunk)?)
+    };
+    let layers = layers.iter().map(|&layer| chunks(layer).map(read_chunk).collect());
+    let layers: Vec<Vec<Block>> = layers.collect::<Result<_, LevelError>>()?;
+
+    let filled = |blocks: &Vec<Block>| {
+        let tiles = blocks.iter().flat_map(Block::filled).map(|(tile, _)| (tile, tile));
+        let (low, high) = tiles.reduce(union)?;
+        let chunk = IVec2::splat(CHUNK);
+        Some((low.div_euclid(chunk) * CHUNK, (high.div_euclid(chunk) + 1) * CHUNK))
+    };
+    let bounds: Vec<_> = layers.iter().map(filled).collect();
+    let (corner, end) = bounds.iter().flatten().copied().reduce(union).ok_or_else(|| {
+        xml.error(xml.root(), "the infinite map has no tiles").with_fix("draw some in Tiled")
+    })?;
+    let size = end - corner;
+    Grid::check_size(size.x as u64, size.y as u64).map_err(|error| {
+        xml.error(xml.root(), error).with_fix("in Tiled, erase the tiles far from the rest")
+    })?;
+    check_total(xml, bounds.iter().flatten().map(|&(low, high)| Ok(high - low)))?;
+
+    let join = |(blocks, bounds): (Vec<Block>, Option<(IVec2, IVec2)>)| {
+        let (corner, end) = bounds.unwrap_or_default();
+        let size = end - corner;
+        let mut cells = vec![0; size.element_product() as usize];
+        for (tile, cell) in blocks.iter().flat_map(Block::filled) {
+            cells[((tile.y - corner.y) * size.x + tile.x - corner.x) as usize] = cell;
+        }
+        Block { corner, size, cells }
+    };
+    Ok(Cells { corner, size, layers: layers.into_iter().zip(bounds).map(join).collect() })
+}
+
+fn union(a: (IVec2, IVec2), b: (IVec2, IVec2)) -> (IVec2, IVec2) {
+    (a.0.min(b.0), a.1.max(b.1))
+}
+
+impl Block {
+    /// The cells that aren't empty, each with its tile.
+    pub fn filled(&self) -> impl Iterator<Item = (IVec2, Cell)> {
+        let rows = (self.corner.y..).zip(self.cells.chunks(self.size.x.max(1) as usize));
+        rows.flat_map(|(y, row)| {
+            (self.corner.x..).zip(row).map(move |(x, &cell)| (IVec2::new(x, y), cell))
+        })
+        .filter(|&(_, cell)| cell & NUMBER != 0)
+    }
+}
+
+fn declared_size(xml: &Xml, node: Node) -> Result<IVec2, LevelError> {
+    let (width, height) = (xml.number(node, "width")?, xml.number(node, "height")?);
+    Grid::check_size(width, height).map_err(|error| {
+        xml.error_in(node, "width", error).with_fix("in Tiled, choose Map > Resize Map")
+    })?;
+    Ok(IVec2::new(width as i32, height as i32))
+}
+
+fn check_total(
+    xml: &Xml,
+    sizes: impl Iterator<Item = Result<IVec2, LevelError>>,
+) -> Result<(), LevelError> {
+    let total = sizes.map(|size| Ok(size?.element_product() as u64)).sum::<Result<u64, _>>()?;
+    if total > MAX_CELLS {
+        let cause = format!("the layers have {total} tiles in all, and the limit is {MAX_CELLS}");
+        return Err(xml.error(xml.root(), cause).with_fix("in Tiled, merge some layers"));
+    }
+    Ok(())
+}
+
+/// Decodes the contents of `node`, which is the element `data` itself or one of its chunks.
+fn decode(
+    xml: &Xml,
+    data: Node,
+    node: Node,
+    corner: IVec2,
+    size: IVec2,
+) -> Result<Block, LevelError> {
+    let name = data.parent().and_then(|layer| layer.attribute("name")).unwrap_or_default();
+    let fail = |cause: String| xml.error(node, format_args!("the layer `{name}` {cause}"));
+    let expected = size.element_product() as usize;
+    // One more than is right, so that too many shows.
+    let most = expected + 1;
+    let text = node.text().unwrap_or_default().trim();
+    let number = |text: &str| {
+        let cause = || format!("holds `{:.20}`, which is not a tile's number", text.trim());
+        text.trim_ascii().parse::<Cell>().map_err(|_| fail(cause()))
+    };
+    let cells = match data.attribute("encoding") {
+        Some("csv") => text.split_terminator(',').take(most).map(number).collect(),
+        Some("base64") => unpack(text, data.attribute("compression").unwrap_or_default(), most)
+            .map_err(|error| fail(format!("can't be unpacked: {error}"))),
+        None => {
+            let tiles = children(node, "tile").take(most);
+            tiles.map(|tile| tile.attribute("gid").map_or(Ok(0), number)).collect()
+        }
+        Some(other) => Err(fail(format!("has the unknown encoding `{other}`"))),
+    };
+    let mut cells: Vec<Cell> = cells?;
+    let (width, height, count) = (size.x, size.y, cells.len());
+    if count < expected {
+        return Err(fail(format!(
+            "has too few tiles: {count}, where {width}×{height} needs {expected}"
+        )));
+    }
+    if count > expected {
+        return Err(fail(format!("has too many tiles: its data is larger than {width}×{height}")));
+    }
+    cells.shrink_to_fit();
+    Ok(Block { corner, size, cells })
+}
+
+fn unpack(text: &str, compression: &str, most: usize) -> io::Result<Vec<Cell>> {
+    let text: String = text.split_ascii_whitespace().collect();
+    let packed = STANDARD.decode(text).map_err(|_| io::Error::other("it is not valid base64"))?;
+    let packed = packed.as_slice();
+    let mut reader: Box<dyn Read> = match compression {
+        "" => Box::new(packed),
+        "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
+        "gzip" => Box::new(flate2::bufread::GzDecoder::new(packed)),
+        "zstd" => Box::new(zstd::Decoder::with_buffer(packed)?),
+        other => return Err(io::Error::other(format!("the compression `{other}` is unknown"))),
+    };
+    let (mut cells, mut bytes) = (Vec::new(), Vec::new());
+    while cells.len() < most {
+        bytes.clear();
+        let batch = (most - cells.len()).min(1 << 14) * size_of::<Cell>();
+        let ended = reader.by_ref().take(batch as u64).read_to_end(&mut bytes)? < batch;
+        cells.extend(bytes.as_chunks().0.iter().map(|&bytes| Cell::from_le_bytes(bytes)));
+        if ended {
+            break;
+        }
+    }
+    Ok(cells)
+}

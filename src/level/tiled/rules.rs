@@ -1,0 +1,121 @@
+//! What the names, classes and properties in a Tiled map mean to us. Letter case never matters.
+
+use super::xml::Xml;
+use crate::{
+    grid::Grid,
+    level::{Costs, LevelError, MarkerKind, Symbol, Terrain},
+};
+use roxmltree::Node;
+use tiled::{LayerData, Properties, PropertyValue, TileData};
+
+const BLOCKING_PROPERTIES: [&str; 3] = ["blocked", "solid", "collides"];
+const BLOCKING_LAYERS: [&str; 6] =
+    ["collision", "collisions", "wall", "walls", "obstacle", "obstacles"];
+
+/// What a tile, a layer or an object does to the ground beneath it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Rule {
+    /// `None` blocks.
+    pub cost: Option<f32>,
+    /// What our own art and format would show there.
+    pub terrain: Terrain,
+}
+
+impl Rule {
+    pub const WALL: Self = Self { cost: None, terrain: Terrain::Wall };
+
+    pub fn of_properties(properties: &Properties) -> Option<Self> {
+        let mut flags = BLOCKING_PROPERTIES.iter().filter_map(|name| text(properties, name));
+        if flags.any(|flag| truth(&flag) == Some(true)) {
+            return Some(Self::WALL);
+        }
+        let cost = cost(&text(properties, "cost")?)?;
+        let distance = |terrain| Costs::default().of(terrain).map_or(0.0, |own| (cost / own).ln());
+        let open = [Terrain::Grass, Terrain::Road, Terrain::Mud, Terrain::Shallows].into_iter();
+        let terrain = open.min_by(|&a, &b| distance(a).abs().total_cmp(&distance(b).abs()))?;
+        Some(Self { cost: Some(cost), terrain })
+    }
+
+    pub fn of_layer(layer: &LayerData) -> Option<Self> {
+        let named = [&layer.name, &layer.user_type].iter().any(|name| is(name, &BLOCKING_LAYERS));
+        named.then_some(Self::WALL).or_else(|| Self::of_properties(&layer.properties))
+    }
+
+    pub fn of_tile(tile: &TileData) -> Option<Self> {
+        let shaped = tile.collision.as_ref().is_some_and(|shapes| !shapes.object_data().is_empty());
+        let rule =
+            shaped.then_some(Self::WALL).or_else(|| Self::of_properties(&tile.properties))?;
+        // A class such as "tree" keeps its look when the map is saved in our format.
+        let named = Symbol::ALL.into_iter().find(|symbol| is(&tile.user_type, &[symbol.name()]));
+        let fits =
+            |&terrain: &Terrain| Costs::default().of(terrain).is_some() == rule.cost.is_some();
+        Some(Self {
+            terrain: named.map(Symbol::terrain).filter(fits).unwrap_or(rule.terrain),
+            ..rule
+        })
+    }
+
+    /// The rule of something inside something else: the inner one, unless only the outer blocks.
+    #[inline]
+    pub fn within(inner: Option<Self>, outer: Option<Self>) -> Option<Self> {
+        let blocks = |rule: &Self| rule.cost.is_none();
+        inner.filter(blocks).or(outer.filter(blocks)).or(inner).or(outer)
+    }
+}
+
+/// The marker that a class or a name stands for.
+pub(super) fn marker(name: &str) -> Option<MarkerKind> {
+    let kinds: [(&[&str], _); 4] = [
+        (&["player", "start"], MarkerKind::Player),
+        (&["enemy"], MarkerKind::Enemy),
+        (&["ogre"], MarkerKind::Ogre),
+        (&["treasure"], MarkerKind::Treasure),
+    ];
+    kinds.into_iter().find(|(names, _)| is(name, names)).map(|(_, kind)| kind)
+}
+
+/// A property's value as text, whichever type its author picked.
+pub(super) fn text(properties: &Properties, name: &str) -> Option<String> {
+    let matching = properties.iter().filter(|(key, _)| is(key, &[name]));
+    match matching.min_by_key(|(key, _)| *key)?.1 {
+        PropertyValue::BoolValue(value) => Some(value.to_string()),
+        PropertyValue::FloatValue(value) => Some(value.to_string()),
+        PropertyValue::IntValue(value) => Some(value.to_string()),
+        PropertyValue::StringValue(value) => Some(value.clone()),
+        _ => None,
+    }
+}
+
+/// Whether a `<property>` is one that we read. If so, its value must make sense.
+pub(super) fn vet_property(xml: &Xml, node: Node) -> Result<bool, LevelError> {
+    let name = node.attribute("name").unwrap_or_default();
+    let value = node.attribute("value").or(node.text()).unwrap_or_default();
+    let refuse = |cause: String, fix| Err(xml.error_in(node, "value", cause).with_fix(fix));
+    if is(name, &["cost"]) && cost(value).is_none() {
+        let (min, max) = Grid::COSTS.into_inner();
+        return refuse(
+            format!("a cost must be a number from {min} to {max}, not `{value}`"),
+            "in Tiled, make it a float such as 1.5; to block, add a true `blocked` property",
+        );
+    }
+    if is(name, &BLOCKING_PROPERTIES) && truth(value).is_none() {
+        return refuse(
+            format!("`{name}` must be true or false, not `{value}`"),
+            "in Tiled, make the property a bool",
+        );
+    }
+    Ok(is(name, &BLOCKING_PROPERTIES) || is(name, &["cost", "name", "hint"]))
+}
+
+fn cost(text: &str) -> Option<f32> {
+    text.trim().parse().ok().filter(|cost| Grid::COSTS.contains(cost))
+}
+
+fn truth(text: &str) -> Option<bool> {
+    let falsehood = is(text, &["false", "no", "0", ""]).then_some(false);
+    is(text, &["true", "yes", "1"]).then_some(true).or(falsehood)
+}
+
+fn is(text: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| text.trim().eq_ignore_ascii_case(name))
+}

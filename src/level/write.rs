@@ -1,0 +1,116 @@
+//! Writes a level in our own format.
+
+use super::{
+    Costs, Level, LevelError, Span, Symbol,
+    source::{Source, offset_in},
+    toml_file::{self, MapString},
+};
+use atomic_write_file::AtomicWriteFile;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+impl Level {
+    /// The text of a new file that holds this level, made [plain](Self::plain).
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("# {}\n", Symbol::legend());
+        for (key, value) in [("name", &self.name), ("hint", &self.hint)] {
+            if let Some(value) = value {
+                text += &format!("{key} = {}\n", toml::Value::from(value.as_str()));
+            }
+        }
+        text += "map = ";
+        self.plain().write_map(&mut text, "\n", None);
+        text.push('\n');
+        if self.costs != Costs::default() {
+            let Costs { road, grass, mud, shallows } = self.costs;
+            text += &format!(
+                "\n[costs]\nroad = {road}\ngrass = {grass}\nmud = {mud}\nshallows = {shallows}\n"
+            );
+        }
+        text
+    }
+
+    /// Writes the level to `path` as TOML, atomically: a failure leaves what was there.
+    ///
+    /// Given the contents of an `original` file, it writes those with only the map changed: the
+    /// comments, other keys, indentation, line endings and encoding stay.
+    pub fn save(&self, path: impl AsRef<Path>, original: Option<&[u8]>) -> Result<(), LevelError> {
+        let path = path.as_ref();
+        let bytes = match original {
+            Some(original) => self.plain().splice(path, original)?,
+            None => self.to_toml().into_bytes(),
+        };
+        write_atomically(path, &bytes)
+            .map_err(|error| LevelError::new(path, format_args!("can't be written: {error}")))
+    }
+
+    fn splice(&self, path: &Path, original: &[u8]) -> Result<Vec<u8>, LevelError> {
+        let source = Source::decode(path, original)?;
+        let (old, map) = (source.text(), toml_file::find_map(&source)?);
+        let crlf = old.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+        let mut text = String::with_capacity(old.len());
+        text += &old[..map.span.start];
+        self.write_map(&mut text, if crlf { "\r\n" } else { "\n" }, Some(&map));
+        text += &old[map.span.end..];
+
+        let Some((encoding, _)) = Encoding::for_bom(original) else { return Ok(text.into()) };
+        text.insert(0, '\u{feff}');
+        Ok(match encoding {
+            _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into(),
+        })
+    }
+
+    /// Writes the map's string, quotes included, laid out as the `old` one was.
+    fn write_map(&self, text: &mut String, newline: &str, old: Option<&MapString>) {
+        let fresh = format!("'''{newline}.{newline}'''");
+        let (old, old_rows) = match old.and_then(|old| Some((old.written, old.inside()?.trim()))) {
+            Some((old, rows)) if old.contains('\n') && !rows.is_empty() => (old, rows),
+            _ => (fresh.as_str(), &fresh[3 + newline.len()..][..1]),
+        };
+        let mut old_rows = old_rows.lines().map(str::trim).filter(|row| !row.is_empty());
+        let (mut copied, mut indent) = (0, "");
+        for y in 0..self.grid.height() as i32 {
+            let old_row = old_rows.next();
+            if let Some(old_row) = old_row {
+                let before = &old[copied..offset_in(old, old_row)];
+                indent = &before[before.trim_end_matches([' ', '\t']).len()..];
+                copied += before.len() + old_row.len();
+                *text += before;
+            } else {
+                text.extend([newline, indent]);
+            }
+            self.write_row(text, y, old_row.unwrap_or_default());
+        }
+        *text += &old[old_rows.last().map_or(copied, |row| offset_in(old, row) + row.len())..];
+    }
+
+    fn write_row(&self, text: &mut String, y: i32, old: &str) {
+        let row = self.rows[y as usize].iter();
+        let mut row: Vec<_> =
+            row.map(|&terrain| Symbol::Terrain(terrain).to_char() as u8).collect();
+        for marker in &self.markers[self.markers_on(&Span { y, x: 0..i32::MAX })] {
+            row[marker.tile.x as usize] = Symbol::Marker(marker.kind).to_char() as u8;
+        }
+        // An untouched tile keeps its letter case.
+        for (new, old) in row.iter_mut().zip(old.bytes()) {
+            *new = if old.to_ascii_uppercase() == *new { old } else { *new };
+        }
+        *text += str::from_utf8(&row).expect("every symbol is ASCII");
+    }
+}
+
+fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A rename would replace a link rather than its target, and overrule a read-only file.
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    if target.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    let mut file = AtomicWriteFile::open(target)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
