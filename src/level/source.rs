@@ -1,6 +1,7 @@
 //! What every reader shares: a file's bytes as text, errors that point into it, and TOML.
 
 use super::LevelError;
+use crate::grid::Grid;
 use serde::Deserialize;
 use std::{
     borrow::Cow,
@@ -12,6 +13,10 @@ use std::{
 
 /// The size of the largest file that any reader takes.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// The most TOML that is parsed, as the parser reserves several times its input. The largest map
+/// fits, with room for indentation.
+const MAX_TOML_BYTES: usize = 40 << 20;
 
 /// Reads a whole file, unless it is larger than [`MAX_FILE_BYTES`].
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
@@ -110,6 +115,12 @@ impl<'a> Source<'a> {
     /// Parses the text as TOML. With `#[serde(deny_unknown_fields)]` on `T`, a misspelt key gets
     /// the nearest right one as its fix.
     pub(crate) fn parse_toml<'de, T: Deserialize<'de>>(&'de self) -> Result<T, LevelError> {
+        if self.text.len() > MAX_TOML_BYTES {
+            let (limit, tiles) = (MAX_TOML_BYTES >> 20, Grid::MAX_TILES);
+            return Err(self.error(format_args!(
+                "it is too large: the limits are {limit} MiB of TOML, and {tiles} tiles in a map"
+            )));
+        }
         toml::from_str(&self.text).map_err(|error| self.toml_error(&error))
     }
 

@@ -74,6 +74,8 @@ fn likely_fix(error: &LevelError, line: &str) -> Option<String> {
     let unknown = error.cause().starts_with("unknown key");
     let is_row = || line.chars().all(|symbol| Symbol::from_char(symbol).is_some());
     Some(match key {
+        _ if line.contains('\r') => "save the file with Unix or Windows line endings".into(),
+        _ if line.contains('\u{a0}') => "retype this line's spaces: one is a no-break space".into(),
         _ if error.cause().contains("duplicate") => "keep only one of the two".into(),
         "road" | "grass" | "mud" | "shallows" if unknown => "put it below a line [costs]".into(),
         "road" | "grass" | "mud" | "shallows" => cost_fix(key),

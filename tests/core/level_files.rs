@@ -77,6 +77,7 @@ fn a_fault_gets_its_place_cause_and_fix() {
         (camp("#TW", "\n#TW"), (5, 1), "blank line", "remove it"),
         (camp("name", "nmae"), (1, 1), "unknown key `nmae`", "`name`"),
         (camp("map", "Map"), (2, 1), "unknown key `Map`", "`map`"),
+        (camp("name ", "name\u{a0}"), (1, 5), "", "no-break space"),
         (camp("costs", "cost"), (9, 2), "unknown key `cost`", "`costs`"),
         (camp("mud", "lava"), (10, 1), "unknown key `lava`", "`shallows`"),
         (camp("[costs]", ""), (10, 1), "unknown key `mud`", "below a line [costs]"),

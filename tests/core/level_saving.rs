@@ -186,6 +186,8 @@ fn sizes_past_the_limits_are_refused() {
         let error = Level::from_bytes("level.toml", text.as_bytes()).unwrap_err();
         assert!(error.cause().contains("outside the limits"), "{error}");
     }
+    let error = Level::from_bytes("level.toml", map(7000, 7000).as_bytes()).unwrap_err();
+    assert!(error.cause().contains("40 MiB"), "{error}");
 }
 
 #[test]
