@@ -2,7 +2,11 @@
 
 pub mod grid;
 pub mod level;
+pub mod motion;
 pub mod search;
+
+#[cfg(feature = "plugin")]
+pub mod agents;
 
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -1,0 +1,116 @@
+//! What a game puts on an agent, and what it reads back.
+
+use super::{Body, Navigator};
+use crate::grid::Tile;
+use bevy::prelude::*;
+
+/// Something that walks the grid. It starts at its `Transform`, and writing that again teleports
+/// it. The plugin sets only x and y.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Transform, AgentState, Body, Navigator, DesiredVelocity)]
+pub struct Agent {
+    /// Tiles a second on ground of cost 1. It is divided by the cost of the tile underfoot.
+    pub speed: f32,
+    /// The body's radius in tiles, up to 4. Over 0.5 it needs gaps two tiles wide, and so on.
+    pub radius: f32,
+}
+
+impl Default for Agent {
+    fn default() -> Self {
+        Self { speed: 4.5, radius: 0.35 }
+    }
+}
+
+/// An order to walk to a tile, or as near as can be. It replaces a [`Chase`].
+///
+/// It is removed on arrival. If the goal can't be reached it stays, and the agent sets off again
+/// when an edit opens the way. Remove it to stop the agent. Repeating it changes nothing.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveTo(pub Tile);
+
+/// An order to follow another entity until it is removed. It replaces a [`MoveTo`].
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Chase {
+    /// Another agent, or any entity with a `Transform` in world space.
+    pub target: Entity,
+    /// The gap between the two bodies, in tiles, at which the chaser stops.
+    pub reach: f32,
+}
+
+impl Chase {
+    /// Follows `target` until the two touch.
+    pub fn new(target: Entity) -> Self {
+        Self { target, reach: 0.05 }
+    }
+}
+
+/// Puts this agent's searches ahead of the queue. It suits the player's units.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Urgent;
+
+/// Leaves moving this agent to you: apply its [`DesiredVelocity`], and the plugin reads where it
+/// got to from its `Transform`.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct OwnPhysics;
+
+/// The velocity that the agent wants, in world units a second, with other agents avoided.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref)]
+pub struct DesiredVelocity(pub Vec2);
+
+/// Why an agent is or isn't moving. It is marked as changed only when it does change.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AgentState {
+    /// It has no order.
+    #[default]
+    Idle,
+    /// It stands while its route is found.
+    Searching,
+    /// It is on its way.
+    Moving,
+    /// Its goal can't be reached, and it is on its way to the nearest tile that can.
+    Approaching,
+    /// It waits behind other agents.
+    Queueing,
+    /// It reached its goal, or the group that stands around it.
+    Arrived,
+    /// The entity that it chases is within reach.
+    InReach,
+    /// Its goal can't be reached, and it is as near as it can get.
+    Unreachable,
+    /// The entity that it chased is gone.
+    TargetLost,
+    /// Its body fits nowhere within 64 tiles.
+    NoRoom,
+}
+
+/// Triggered on an agent when its state becomes [`AgentState::Arrived`] or
+/// [`AgentState::InReach`].
+#[derive(EntityEvent, Clone, Copy, Debug)]
+pub struct Arrived {
+    /// The agent.
+    pub entity: Entity,
+    /// The tile that it stands on.
+    pub tile: Tile,
+}
+
+/// Triggered on an agent when it has done all that it can for its order.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+pub struct Failed {
+    /// The agent.
+    pub entity: Entity,
+    /// What stopped it.
+    pub cause: Failure,
+}
+
+/// Why an order failed. Each is also the [`AgentState`] of that name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The goal is blocked or sealed off.
+    Unreachable,
+    /// The chased entity is gone.
+    TargetLost,
+    /// The body fits nowhere near.
+    NoRoom,
+}

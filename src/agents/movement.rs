@@ -1,0 +1,171 @@
+//! Takes each agent's step, and says what came of it.
+
+use super::{
+    Agent, AgentState, Arrived, Body, Chase, DesiredVelocity, Failed, Failure, MoveTo, NavGrid,
+    Navigator, OwnPhysics,
+    navigator::Order,
+    steering::{PATIENCE, Throng},
+};
+use crate::{
+    grid::Grid,
+    motion::{Member, Reaction},
+};
+use bevy::prelude::*;
+
+/// A body that is off its line has reached a waypoint when it is this near.
+const NEAR_ENOUGH: f32 = 0.12;
+/// Gaining ground at less than this share of its speed, an agent is held up.
+const CRAWL: f32 = 0.25;
+/// Held up for this many seconds, an agent is queueing, or has joined the group at its goal.
+const PAUSE: f32 = 0.15;
+
+pub(super) fn step(
+    grid: Res<NavGrid>,
+    time: Res<Time>,
+    throng: ResMut<Throng>,
+    mut agents: Query<
+        (&mut Body, &mut Navigator, &mut AgentState, &mut DesiredVelocity, Has<OwnPhysics>),
+        With<Agent>,
+    >,
+    chases: Query<(), With<Chase>>,
+    mut commands: Commands,
+) {
+    let Throng { members, entities, crowd, settled } = throng.into_inner();
+    let seconds = time.delta_secs();
+    let reactions = crowd.react(grid.grid(), members, seconds);
+    settled.clear();
+    for ((&entity, member), reaction) in entities.iter().zip(&*members).zip(reactions) {
+        let Ok((body, navigator, mut state, mut desired, own_physics)) = agents.get_mut(entity)
+        else {
+            continue;
+        };
+        let (body, navigator) = (body.into_inner(), navigator.into_inner());
+        let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
+        if own_physics {
+            navigator.jostled = true;
+            navigator.follower.pass_within(body.position, NEAR_ENOUGH.max(member.speed * seconds));
+        } else if body.has_room {
+            let from = body.position;
+            body.position =
+                stride(grid.grid(), body, navigator, member, reaction, velocity * seconds, seconds);
+            body.velocity = (body.position - from) / seconds;
+        }
+        desired.set_if_neq(DesiredVelocity(grid.velocity_to_world(velocity)));
+
+        take_stock(body, navigator, member, reaction, seconds);
+        if navigator.outcome.is_some() && navigator.pack.is_none() {
+            *settled.entry(navigator.group).or_default() += 1;
+        }
+        // A second lost target leaves the state as it was, but is news all the same.
+        let lost_again =
+            navigator.outcome == Some(AgentState::TargetLost) && chases.contains(entity);
+        if state.set_if_neq(state_of(body, navigator, member)) || lost_again {
+            announce(&mut commands, entity, *state, body);
+        }
+    }
+}
+
+/// Where the body ends this tick: along its waypoints exactly, unless something turns it aside.
+#[inline]
+fn stride(
+    grid: &Grid,
+    body: &Body,
+    navigator: &mut Navigator,
+    member: &Member,
+    reaction: &Reaction,
+    step: Vec2,
+    seconds: f32,
+) -> Vec2 {
+    let has_route = !navigator.follower.ahead().is_empty();
+    if has_route && reaction.detour.is_none() && reaction.push == Vec2::ZERO {
+        let effort = member.speed * seconds * grid.cost(body.tile()).unwrap_or(1.0);
+        return navigator.follower.walk(grid, body.size, body.position, effort);
+    }
+    if step == Vec2::ZERO {
+        return body.position;
+    }
+    let position = body.size.slide(grid, body.position, body.position + step);
+    if has_route {
+        navigator.jostled = true;
+        navigator.follower.pass_within(position, NEAR_ENOUGH.max(step.length()));
+    }
+    position
+}
+
+/// Notes hold-ups, and whether the walk is over.
+#[inline]
+fn take_stock(
+    body: &Body,
+    navigator: &mut Navigator,
+    member: &Member,
+    reaction: &Reaction,
+    seconds: f32,
+) {
+    let is_held_up = body.velocity.dot(member.heading) < CRAWL * member.speed;
+    // Once impatient it stays so for a while, long enough to get through.
+    navigator.stalled = match navigator.stalled {
+        stalled if stalled > 2.0 * PATIENCE => PAUSE * f32::from(is_held_up),
+        stalled if is_held_up || stalled > PATIENCE => stalled + seconds,
+        _ => 0.0,
+    };
+    if !navigator.route_is_current || navigator.outcome.is_some() {
+        return;
+    }
+    if is_held_up
+        && reaction.detour.is_none()
+        && navigator.stalled > 0.5
+        && navigator.pending.is_none()
+    {
+        // No body is in its way, so a wall must be.
+        (navigator.request, navigator.stalled) = (None, 0.0);
+    }
+    let is_going = matches!(navigator.order, Order::Go(_));
+    if reaction.meets_settled && is_going {
+        navigator.wading += seconds;
+    }
+    let has_joined =
+        is_going && reaction.meets_settled && !member.wades && navigator.stalled >= PAUSE;
+    if has_joined || navigator.follower.ahead().is_empty() {
+        if navigator.cut_off {
+            navigator.finish(AgentState::Unreachable);
+        } else if is_going {
+            navigator.finish(AgentState::Arrived);
+        }
+    }
+}
+
+#[inline]
+fn state_of(body: &Body, navigator: &Navigator, member: &Member) -> AgentState {
+    let is_slow = body.velocity.dot(member.heading) < CRAWL * member.speed;
+    match navigator.outcome {
+        Some(outcome @ AgentState::TargetLost) => outcome,
+        _ if !body.has_room => AgentState::NoRoom,
+        Some(outcome) => outcome,
+        None if navigator.order == Order::None => AgentState::Idle,
+        None if member.heading == Vec2::ZERO && navigator.waypoints().is_empty() => {
+            AgentState::Searching
+        }
+        None if is_slow && navigator.stalled >= PAUSE => AgentState::Queueing,
+        None if navigator.cut_off => AgentState::Approaching,
+        None => AgentState::Moving,
+    }
+}
+
+/// Removes an order that is done before telling anyone, so that an observer can give the next.
+fn announce(commands: &mut Commands, entity: Entity, state: AgentState, body: &Body) {
+    match state {
+        AgentState::Arrived => _ = commands.entity(entity).try_remove::<MoveTo>(),
+        AgentState::TargetLost => _ = commands.entity(entity).try_remove::<Chase>(),
+        _ => {}
+    }
+    let cause = match state {
+        AgentState::Arrived | AgentState::InReach => {
+            return commands.trigger(Arrived { entity, tile: body.tile() });
+        }
+        AgentState::Unreachable => Failure::Unreachable,
+        AgentState::TargetLost => Failure::TargetLost,
+        AgentState::NoRoom => Failure::NoRoom,
+        _ => return,
+    };
+    commands.trigger(Failed { entity, cause });
+}

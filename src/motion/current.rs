@@ -1,0 +1,59 @@
+//! Turns a flow field's eight directions into a heading.
+
+use super::Size;
+use crate::{
+    grid::{Grid, MOVES},
+    search::FlowField,
+};
+use glam::Vec2;
+use std::f32::consts::FRAC_1_SQRT_2 as H;
+
+/// The [`MOVES`] at unit length.
+const HEADINGS: [Vec2; 8] = [
+    Vec2::X,
+    Vec2::new(H, H),
+    Vec2::Y,
+    Vec2::new(-H, H),
+    Vec2::NEG_X,
+    Vec2::new(-H, -H),
+    Vec2::NEG_Y,
+    Vec2::new(H, -H),
+];
+
+/// Where a flow field carries a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Drift {
+    /// The way to go, at unit length, or zero at the field's end.
+    pub heading: Vec2,
+    /// The cost of the rest of the way.
+    pub remaining: f32,
+    /// Whether the way ends short of the target.
+    pub cut_off: bool,
+}
+
+/// Reads the field under a body, or `None` where the field doesn't reach.
+#[inline]
+pub fn drift(field: &FlowField, grid: &Grid, size: Size, position: Vec2) -> Option<Drift> {
+    let block = size.block_at(grid, position);
+    let flow = field.at(block)?;
+    let to_target = (size.centre(field.target()) - position).normalize_or_zero();
+    let first = flow.moves.trailing_zeros() as usize & 7;
+    let last = flow.moves.checked_ilog2().unwrap_or(0) as usize;
+    let (a, b) = (HEADINGS[first], HEADINGS[last]);
+
+    let heading = if flow.moves == 0 {
+        let to_centre = size.centre(block) - position;
+        if to_centre.length_squared() > 0.04 { to_centre.normalize() } else { Vec2::ZERO }
+    } else if flow.in_the_open && a.dot(b) > 0.5 {
+        // Any heading between two cheapest moves is as good. Preferring the straight line keeps a
+        // horde from filing into eight spokes.
+        let between = (a + b).normalize();
+        let spread = if first == last { 0.98 } else { 0.92 };
+        if between.dot(to_target) > spread { to_target } else { between }
+    } else {
+        let (dx, dy) = MOVES[if a.dot(to_target) >= b.dot(to_target) { first } else { last }];
+        (size.centre(block.offset(dx, dy)) - position).normalize_or_zero()
+    };
+    let remaining = flow.cost - (position - size.centre(block)).dot(heading);
+    Some(Drift { heading, remaining, cut_off: flow.cut_off })
+}

@@ -1,0 +1,104 @@
+//! Walks a body along waypoints.
+
+use super::Size;
+use crate::grid::{Grid, Tile};
+use glam::Vec2;
+
+/// How far ahead a jostled body checks that its way is still clear.
+const SIGHT: f32 = 6.0;
+/// How near a waypoint a jostled body must be to try for the next instead.
+const CORNER_CUT: f32 = 4.0;
+
+/// A body's progress along a list of waypoints.
+#[derive(Clone, Debug, Default)]
+pub struct Follower {
+    points: Vec<Vec2>,
+    next: usize,
+    /// The length of the way from `points[next]` on.
+    beyond_next: f32,
+}
+
+impl Follower {
+    /// Follows `points`, the first of which is where the body starts.
+    pub fn new(points: Vec<Vec2>) -> Self {
+        let beyond_next = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        let mut follower = Self { points, next: 0, beyond_next };
+        follower.pass_waypoint();
+        follower
+    }
+
+    /// The waypoints still to come.
+    #[inline]
+    pub fn ahead(&self) -> &[Vec2] {
+        self.points.get(self.next..).unwrap_or_default()
+    }
+
+    /// The last waypoint, reached or not.
+    pub fn end(&self) -> Option<Vec2> {
+        self.points.last().copied()
+    }
+
+    /// The length of the rest of the way.
+    #[inline]
+    pub fn remaining(&self, position: Vec2) -> f32 {
+        self.ahead().first().map_or(0.0, |next| position.distance(*next) + self.beyond_next)
+    }
+
+    /// Walks as far as `effort` pays for: that many tiles of cost 1. It stops exactly on the last
+    /// waypoint.
+    pub fn walk(&mut self, grid: &Grid, size: Size, mut position: Vec2, mut effort: f32) -> Vec2 {
+        while let Some(&waypoint) = self.ahead().first().filter(|_| effort > 1e-6) {
+            let cost = grid.cost(Tile::containing(position)).unwrap_or(1.0);
+            let distance = position.distance(waypoint);
+            // Half a tile at most, so that a fast body still feels each tile's cost.
+            let stride = distance.min(effort / cost).min(0.5);
+            let aim = match stride < distance {
+                true => position + (waypoint - position) * (stride / distance),
+                false => waypoint,
+            };
+            position = size.slide(grid, position, aim);
+            effort -= stride * cost;
+            if position == waypoint {
+                self.pass_waypoint();
+            } else if position != aim {
+                break;
+            }
+        }
+        position
+    }
+
+    /// Passes the waypoints within `distance`, for a body that can't land on them exactly.
+    pub fn pass_within(&mut self, position: Vec2, distance: f32) {
+        while self.ahead().first().is_some_and(|next| next.distance(position) <= distance) {
+            self.pass_waypoint();
+        }
+    }
+
+    /// Picks up the way again after the body was pushed off it. Returns false if it can't.
+    pub fn rejoin(&mut self, grid: &Grid, size: Size, position: Vec2) -> bool {
+        while let [next, after, ..] = *self.ahead()
+            && position.distance(next) < CORNER_CUT
+            && grid.is_clear(position, after, size.brushing())
+            && grid.line_cost(position, after)
+                <= grid.line_cost(position, next) + grid.line_cost(next, after) + 0.5
+        {
+            self.pass_waypoint();
+        }
+        self.ahead().first().is_none_or(|&next| {
+            grid.is_clear(position, position.move_towards(next, SIGHT), size.brushing())
+        })
+    }
+
+    /// Whether nothing blocks the rest of the way.
+    pub fn is_walkable(&self, grid: &Grid, size: Size, position: Vec2) -> bool {
+        let starts = [position].into_iter().chain(self.ahead().iter().copied());
+        starts.zip(self.ahead()).all(|(from, &to)| grid.is_clear(from, to, size.brushing()))
+    }
+
+    fn pass_waypoint(&mut self) {
+        if let [passed, next, ..] = *self.ahead() {
+            self.beyond_next -= passed.distance(next);
+        }
+        self.next += 1;
+    }
+}

@@ -1,0 +1,18 @@
+//! Bodies on the grid: following waypoints or a flow, and keeping apart and out of walls.
+//!
+//! Points and speeds are in tiles, with y growing downwards.
+
+mod cells;
+mod crowd;
+mod current;
+mod follower;
+mod ground;
+mod size;
+mod smooth;
+mod walls;
+
+pub use crowd::{Crowd, Member, Reaction};
+pub use current::{Drift, drift};
+pub use follower::Follower;
+pub use ground::{Effort, Ground, Plan};
+pub use size::Size;

@@ -1,0 +1,151 @@
+//! Flow fields: one search outwards from a target that shows every tile the way to it.
+
+use super::{AStar, Cost, Node, Observer, Snapshot, Space};
+use crate::grid::{Layout, MOVES, Tile};
+use std::cell::Cell;
+
+/// The cheapest way to one target from many tiles at once.
+#[derive(Debug)]
+pub struct FlowField {
+    target: Tile,
+    corner: Tile,
+    width: u32,
+    height: u32,
+    cells: Vec<Option<Flow>>,
+}
+
+/// What a [`FlowField`] says at one tile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flow {
+    /// The cost of the rest of the way.
+    pub cost: f32,
+    /// Whether the way ends at the tile nearest the target, because the target is sealed off.
+    pub cut_off: bool,
+    /// Whether all eight neighbours are open and cost the same as this tile.
+    pub(crate) in_the_open: bool,
+    /// The mask of the moves that begin a cheapest way.
+    pub(crate) moves: u8,
+}
+
+impl Flow {
+    /// The `(dx, dy)` of each step that begins a cheapest way. There are none at the way's end.
+    pub fn steps(self) -> impl Iterator<Item = (i32, i32)> {
+        (0..8).filter(move |bit| self.moves >> bit & 1 != 0).map(|bit| MOVES[bit])
+    }
+}
+
+impl FlowField {
+    /// A field over every open tile. Those that can't reach `target` lead as near as they can.
+    pub fn whole(map: &Snapshot, target: Tile) -> Self {
+        Self::flood(map, target, &map.regions().nearest_in_each(target), usize::MAX)
+    }
+
+    /// A field over the `tiles` tiles from which `target` is cheapest to reach. Its time does not
+    /// grow with the map.
+    pub fn around(map: &Snapshot, target: Tile, tiles: usize) -> Self {
+        let source = map.grid().is_open(target).then_some(target);
+        Self::flood(map, target, source.as_slice(), tiles)
+    }
+
+    /// The tile that the field leads to.
+    pub fn target(&self) -> Tile {
+        self.target
+    }
+
+    /// The flow at a tile, or `None` where the field doesn't reach.
+    #[inline]
+    pub fn at(&self, tile: Tile) -> Option<Flow> {
+        self.cells[self.index(tile)?]
+    }
+
+    #[inline]
+    fn index(&self, tile: Tile) -> Option<usize> {
+        let x = tile.x.wrapping_sub(self.corner.x) as u32;
+        let y = tile.y.wrapping_sub(self.corner.y) as u32;
+        (x < self.width && y < self.height).then(|| (y * self.width + x) as usize)
+    }
+
+    fn flood(map: &Snapshot, target: Tile, sources: &[Tile], budget: usize) -> Self {
+        let layout = map.layout();
+        let starts: Vec<Node> = sources.iter().map(|&tile| layout.node(tile)).collect();
+        let (low, high) = (Tile::new(i32::MAX, i32::MAX), Tile::new(0, 0));
+        let mut bounds = Bounds { layout, low, high, dearest: 0 };
+        AStar::with(|astar| {
+            astar.search(&Flood { layout, budget: Cell::new(budget) }, &starts, &mut bounds);
+            let Bounds { low, high, dearest, .. } = bounds;
+            let span = |low: i32, high: i32| (high - low + 1).max(0) as u32;
+            let (width, height) = (span(low.x, high.x), span(low.y, high.y));
+            let home = map.regions().of(target);
+            let all_joined = sources == [target];
+
+            let mut cells = Vec::with_capacity(width as usize * height as usize);
+            for y in low.y..=high.y {
+                cells.extend((low.x..=high.x).map(|x| {
+                    let (tile, node) = (Tile::new(x, y), layout.node(Tile::new(x, y)));
+                    let g = astar.cost_to(node).filter(|&g| g <= dearest)?;
+                    let allowed = layout.moves[node as usize];
+                    let (mut moves, mut level) = (0, true);
+                    layout.steps(node, allowed, |direction, next, step| {
+                        let begins_way = astar.cost_to(next).is_some_and(|rest| rest + step == g);
+                        moves |= u8::from(begins_way) << direction;
+                        level &= layout.weights[next as usize] == layout.weights[node as usize];
+                    });
+                    Some(Flow {
+                        cost: layout.real_cost(g) as f32,
+                        cut_off: !all_joined && map.regions().of(tile) != home,
+                        in_the_open: allowed == u8::MAX && level,
+                        moves,
+                    })
+                }));
+            }
+            Self { target, corner: low, width, height, cells }
+        })
+    }
+}
+
+/// Dijkstra's search, which stops when it has closed `budget` tiles.
+struct Flood<'a> {
+    layout: &'a Layout,
+    budget: Cell<usize>,
+}
+
+impl Space for Flood<'_> {
+    fn node_count(&self) -> usize {
+        self.layout.moves.len()
+    }
+
+    #[inline(always)]
+    fn neighbours(&self, node: Node, _parent: Node, mut visit: impl FnMut(Node, Cost)) {
+        self.layout.steps(node, self.layout.moves[node as usize], |_, to, cost| visit(to, cost));
+    }
+
+    fn estimate(&self, _node: Node) -> Cost {
+        0
+    }
+
+    fn is_goal(&self, _node: Node) -> bool {
+        self.budget.replace(self.budget.get().saturating_sub(1)) <= 1
+    }
+
+    fn typical_step(&self) -> Cost {
+        self.layout.cheapest_step()
+    }
+}
+
+/// The rectangle around the closed tiles, and the highest of their costs.
+struct Bounds<'a> {
+    layout: &'a Layout,
+    low: Tile,
+    high: Tile,
+    dearest: Cost,
+}
+
+impl Observer for Bounds<'_> {
+    #[inline]
+    fn closed(&mut self, node: Node, g: Cost) {
+        let tile = self.layout.tile(node);
+        self.low = Tile::new(self.low.x.min(tile.x), self.low.y.min(tile.y));
+        self.high = Tile::new(self.high.x.max(tile.x), self.high.y.max(tile.y));
+        self.dearest = g;
+    }
+}
