@@ -3,9 +3,9 @@
 mod astar;
 mod auto;
 mod family;
+mod flow;
 mod jumps;
 mod landmarks;
-mod flow;
 mod nodes;
 mod open_list;
 mod options;
@@ -16,8 +16,8 @@ mod tiles;
 
 pub use astar::AStar;
 pub use family::Replanner;
-pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 pub use flow::{Flow, FlowField};
+pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 pub use route::{NoRoute, Route};
 pub use snapshot::Snapshot;
 use snapshot::Wanted;
