@@ -91,6 +91,12 @@ impl Layout {
         Tile::new((node - row * self.stride) as i32 - 1, row as i32 - 1)
     }
 
+    /// The node that is `count` times one of the [`MOVES`] away.
+    #[inline(always)]
+    pub fn ahead(&self, node: u32, direction: usize, count: u32) -> u32 {
+        node.wrapping_add(self.offsets[direction & 7].wrapping_mul(count))
+    }
+
     /// Calls `visit` with the move, the node and the cost of each step from `node` in `mask`.
     #[inline(always)]
     pub fn steps(&self, node: u32, mut mask: u8, mut visit: impl FnMut(usize, u32, u64)) {
@@ -131,7 +137,7 @@ impl Layout {
             let direction = move_towards(from, to) & 7;
             (0..from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))).all(|_| {
                 let moves = self.moves[node as usize];
-                node = node.wrapping_add(self.offsets[direction]);
+                node = self.ahead(node, direction, 1);
                 moves >> direction & 1 != 0
             })
         })

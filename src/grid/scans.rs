@@ -72,6 +72,12 @@ impl Scans {
     /// The number of steps from an open tile's bit to the first stop ahead.
     #[inline(always)]
     pub fn run(&self, from: usize) -> usize {
+        self.run_within(from, usize::MAX)
+    }
+
+    /// Like [`run`](Self::run), but free to return `limit` in place of anything longer.
+    #[inline(always)]
+    pub fn run_within(&self, from: usize, limit: usize) -> usize {
         let mut bit = from + 1;
         loop {
             let bytes = self.stops[bit / 8..bit / 8 + 8].try_into().expect("eight bytes");
@@ -80,6 +86,9 @@ impl Scans {
                 return bit + ahead.trailing_zeros() as usize - from;
             }
             bit = (bit & !7) + 64;
+            if bit - from > limit {
+                return limit;
+            }
         }
     }
 

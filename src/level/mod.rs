@@ -5,6 +5,7 @@ mod error;
 mod model;
 mod moving_ai;
 mod read;
+mod scenario;
 pub(crate) mod source;
 mod symbol;
 #[cfg(feature = "tiled")]
@@ -19,5 +20,6 @@ pub use error::LevelError;
 pub(crate) use error::printable;
 pub use model::{Costs, Level, Marker};
 pub use read::Format;
+pub use scenario::{Problem, Scenario};
 pub use source::{MAX_FILE_BYTES, read_file};
 pub use symbol::{MarkerKind, Symbol, Terrain};

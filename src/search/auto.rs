@@ -15,7 +15,10 @@ impl Snapshot {
             let cost = layout.real_cost(layout.octile(from, to));
             return Ok(Route::from_way_back([to, from].into_iter(), cost, 0));
         }
-        self.best_search(&[layout.node(from)], to)
+        match self.ready_hubs() {
+            Some(hubs) => hubs.route(layout, from, to).ok_or(NoRoute::Sealed),
+            None => self.best_search(&[layout.node(from)], to),
+        }
     }
 
     /// The cheapest route for each `(from, to)`, in the same order, found on all cores.

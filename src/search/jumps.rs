@@ -32,7 +32,7 @@ impl<H: Fn(Node) -> Cost> Space for Jumps<'_, H> {
         let mut scan = |side: usize, bit: usize, from: Node, cost: Cost| {
             let run = scans.run(bit);
             if scans.is_marked(bit + run) {
-                let next = from.wrapping_add(layout.offsets[2 * side].wrapping_mul(run as u32));
+                let next = layout.ahead(from, 2 * side, run as u32);
                 visit(next, cost + 2 * Layout::STRAIGHT * run as Cost);
             }
         };
@@ -48,7 +48,7 @@ impl<H: Fn(Node) -> Cost> Space for Jumps<'_, H> {
                 let (mut at, mut bits) = (node, [left, right].map(|side| scans.bit(side, tile)));
                 let steps = [left, right].map(|side| scans.step(side, MOVES[direction]));
                 while layout.moves[at as usize] >> direction & 1 != 0 {
-                    at = at.wrapping_add(layout.offsets[direction]);
+                    at = layout.ahead(at, direction, 1);
                     bits = [bits[0].wrapping_add(steps[0]), bits[1].wrapping_add(steps[1])];
                     diagonals += 1;
                     scan(left, bits[0], at, 2 * Layout::DIAGONAL * diagonals);

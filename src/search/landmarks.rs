@@ -11,8 +11,6 @@ use std::cell::Cell;
 /// Landmarks come in groups that fill one vector register.
 const GROUP: usize = 4;
 const MOST_GROUPS: usize = 3;
-/// A map so large that its table would pass this gets fewer landmarks, down to one group.
-const TABLE_BYTES: usize = 256 << 20;
 
 /// The cost from each landmark to each node. Every region has landmarks of its own.
 #[derive(Debug)]
@@ -25,10 +23,11 @@ pub(super) struct Landmarks {
 }
 
 impl Landmarks {
-    /// Floods the map once for each landmark, or returns `None` when no longer `wanted`.
-    pub fn new(layout: &Layout, regions: &Regions, wanted: Wanted) -> Option<Self> {
+    /// Floods the map once for each landmark that fits in `bytes`, and for one group at least. It
+    /// returns `None` when no longer `wanted`.
+    pub fn new(layout: &Layout, regions: &Regions, bytes: usize, wanted: Wanted) -> Option<Self> {
         let nodes = layout.moves.len();
-        let count = GROUP * (TABLE_BYTES / (4 * GROUP * nodes)).clamp(1, MOST_GROUPS);
+        let count = GROUP * (bytes / (4 * GROUP * nodes)).clamp(1, MOST_GROUPS);
         let mut table = Self { costs: vec![0; nodes * count], count, shift: 0 };
         let (mut astar, flood) = (AStar::default(), Flood { layout, wanted, closed: Cell::new(0) });
         let mut sources = vec![0; regions.sizes().len()];

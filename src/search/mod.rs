@@ -4,6 +4,7 @@ mod astar;
 mod auto;
 mod family;
 mod flow;
+mod hubs;
 mod jumps;
 mod landmarks;
 mod nodes;

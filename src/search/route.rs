@@ -12,7 +12,7 @@ pub struct Route {
     pub waypoints: Vec<Tile>,
     /// The sum of the steps' costs.
     pub cost: f64,
-    /// How many nodes the search closed.
+    /// How many nodes the search closed or, if the route was read from tables, looked up.
     pub expanded: usize,
     /// Whether the search guarantees that no route is cheaper.
     pub shortest: bool,

@@ -1,8 +1,13 @@
 //! A grid frozen for searching, with everything that is worked out from it.
 
-use super::{NoRoute, landmarks::Landmarks};
+use super::{NoRoute, hubs::Hubs, landmarks::Landmarks};
 use crate::grid::{Grid, Layout, Marks, Regions, Scans, Tile};
 use std::sync::{Arc, OnceLock};
+
+/// What all of a snapshot's tables may take together.
+const BYTES_PER_TILE: usize = 64;
+/// On a huge map, a table makes do with less.
+const LARGEST_TABLE: usize = 224 << 20;
 
 /// Asked now and then during long work, which is given up once it says no.
 pub(super) type Wanted<'a> = &'a (dyn Fn() -> bool + Sync);
@@ -27,6 +32,8 @@ struct Derived {
     regions: OnceLock<Regions>,
     jump_points: OnceLock<Scans>,
     landmarks: OnceLock<Landmarks>,
+    /// Set when preparing ends: to `None` where landmarks stand in.
+    hubs: OnceLock<Option<Hubs>>,
 }
 
 impl Snapshot {
@@ -58,15 +65,27 @@ impl Snapshot {
     fn build_tables(&self, wanted: Wanted) -> Option<()> {
         let layout = wanted().then(|| self.layout())?;
         let regions = wanted().then(|| self.regions())?;
+        let mut hubs = None;
         if layout.uniform {
             wanted().then(|| self.jump_points())?;
+            hubs = wanted().then(|| Hubs::new(layout, self.room(), wanted))?;
         }
-        self.0.derived.landmarks.set(Landmarks::new(layout, regions, wanted)?).ok()
+        if hubs.is_none() && self.ready_landmarks().is_none() {
+            let landmarks = wanted().then(|| Landmarks::new(layout, regions, self.room(), wanted))??;
+            self.0.derived.landmarks.get_or_init(|| landmarks);
+        }
+        self.0.derived.hubs.set(hubs).ok()
+    }
+
+    /// The bytes that one more table may take.
+    fn room(&self) -> usize {
+        let tiles = self.grid().width() as usize * self.grid().height() as usize;
+        (BYTES_PER_TILE * tiles).saturating_sub(self.0.derived.row_bytes()).min(LARGEST_TABLE)
     }
 
     /// Whether the tables are ready.
     pub fn is_prepared(&self) -> bool {
-        self.ready_landmarks().is_some()
+        self.0.derived.hubs.get().is_some()
     }
 
     /// The size of all that has been worked out from the grid so far.
@@ -103,7 +122,8 @@ impl Snapshot {
     /// The landmarks, built now if they aren't yet.
     pub(super) fn landmarks(&self) -> &Landmarks {
         self.0.derived.landmarks.get_or_init(|| {
-            Landmarks::new(self.layout(), self.regions(), &|| true).expect("it is always wanted")
+            let (layout, regions) = (self.layout(), self.regions());
+            Landmarks::new(layout, regions, self.room(), &|| true).expect("it is always wanted")
         })
     }
 
@@ -111,14 +131,25 @@ impl Snapshot {
     pub(super) fn ready_landmarks(&self) -> Option<&Landmarks> {
         self.0.derived.landmarks.get()
     }
+
+    #[inline]
+    pub(super) fn ready_hubs(&self) -> Option<&Hubs> {
+        self.0.derived.hubs.get()?.as_ref()
+    }
 }
 
 impl Derived {
     fn bytes(&self) -> usize {
+        self.row_bytes()
+            + self.landmarks.get().map_or(0, Landmarks::bytes)
+            + self.hubs.get().and_then(Option::as_ref).map_or(0, Hubs::bytes)
+    }
+
+    /// The size of what one pass over the rows gives.
+    fn row_bytes(&self) -> usize {
         self.layout.get().map_or(0, Layout::bytes)
             + self.regions.get().map_or(0, Regions::bytes)
             + self.jump_points.get().map_or(0, Scans::bytes)
-            + self.landmarks.get().map_or(0, Landmarks::bytes)
     }
 }
 
