@@ -1,5 +1,6 @@
 //! The command line: arguments and output. Each command is a module with an `Args` and its `run`.
 
+mod bench;
 mod check;
 mod search_args;
 
@@ -17,6 +18,8 @@ struct Cli {
 enum Command {
     /// Validate levels, and warn of treasure or enemies cut off from the player
     Check(check::Args),
+    /// Solve a Moving AI scenario on one thread, and compare each cost with the file's
+    Bench(bench::Args),
 }
 
 /// Runs the command that the process's arguments name. The exit status is 0 when done, 1 for no
@@ -31,6 +34,7 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Check(args)) => check::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
         None => anyhow::bail!("name a command; `orcstar --help` lists them"),
     }
 }

@@ -1,7 +1,11 @@
 //! A grid rearranged for searching: flat, padded, and in whole numbers.
 
 use super::{
-    Grid, MOVES, Tile, bend, costs::BLOCKED, move_towards, moves::move_along, onward_moves,
+    Grid, MOVES, Tile, bend,
+    costs::BLOCKED,
+    move_towards,
+    moves::{move_along, moves_for_terrain},
+    onward_moves,
 };
 
 /// Tiles are numbered row by row inside a blocked border, so a neighbour is one addition away and
@@ -14,8 +18,8 @@ pub(crate) struct Layout {
     pub moves: Vec<u8>,
     /// For each node, its cost as a whole number, or 0 if it blocks.
     pub weights: Vec<u32>,
-    /// For each node, all ones if an open neighbour has another weight. Empty if `uniform`.
-    varied: Vec<u8>,
+    /// For each node, the mask of the neighbours that have another weight. Empty if `uniform`.
+    unlike: Vec<u8>,
     /// What each of the [`MOVES`] adds, wrapping, to a node.
     pub offsets: [u32; 8],
     /// The weight of the cheapest open tile.
@@ -68,7 +72,7 @@ impl Layout {
         Self {
             stride: stride as u32,
             moves: move_masks(&weights, stride),
-            varied: if uniform { Vec::new() } else { varied_ground(&weights, stride) },
+            unlike: if uniform { Vec::new() } else { unlike_masks(&weights, stride) },
             weights,
             offsets: MOVES.map(|(dx, dy)| (dy * stride as i32 + dx) as u32),
             lightest: weight(cheapest) >> spare_bits,
@@ -112,14 +116,18 @@ impl Layout {
     }
 
     /// The moves worth trying from `node` for a search that stepped there from `parent`, or that
-    /// starts there if the two are the same. Where costs vary, that is all of them.
+    /// starts there if the two are the same.
     #[inline(always)]
     pub fn useful_moves(&self, node: u32, parent: u32) -> u8 {
         let moves = self.moves[node as usize];
         let step = node.wrapping_sub(parent) as i32;
         let dy = i32::from(step > 1) - i32::from(step < -1);
         let arrival = move_along(step - dy * self.stride as i32, dy);
-        onward_moves(arrival, moves) | moves & self.varied.get(node as usize).unwrap_or(&0)
+        let for_terrain = match self.uniform {
+            true => 0,
+            false => moves & moves_for_terrain(arrival, self.unlike[node as usize]),
+        };
+        onward_moves(arrival, moves) | for_terrain
     }
 
     /// The cost between two tiles if nothing is in the way and all ground is the cheapest.
@@ -144,7 +152,7 @@ impl Layout {
     }
 
     pub fn bytes(&self) -> usize {
-        self.moves.len() + self.varied.len() + size_of_val(self.weights.as_slice())
+        self.moves.len() + self.unlike.len() + size_of_val(self.weights.as_slice())
     }
 
     /// The cost of one straight step over the cheapest ground.
@@ -186,16 +194,15 @@ fn move_masks(weights: &[u32], stride: usize) -> Vec<u8> {
     masks
 }
 
-fn varied_ground(weights: &[u32], stride: usize) -> Vec<u8> {
+fn unlike_masks(weights: &[u32], stride: usize) -> Vec<u8> {
     let ([e, se, s, sw, w, nw, n, ne], here) = neighbourhoods(weights, stride);
-    let mut varied = vec![0; weights.len()];
-    for (i, flag) in varied[stride + 1..][..here.len()].iter_mut().enumerate() {
-        let differs = |side: &[u32]| (side[i] != 0) & (side[i] != here[i]);
-        let straight = differs(e) | differs(s) | differs(w) | differs(n);
-        let any = straight | differs(se) | differs(sw) | differs(nw) | differs(ne);
-        *flag = u8::from(any).wrapping_neg();
+    let mut masks = vec![0; weights.len()];
+    for (i, mask) in masks[stride + 1..][..here.len()].iter_mut().enumerate() {
+        let bit = |side: &[u32], bit: u32| if side[i] == here[i] { 0 } else { bit };
+        let straight = bit(e, 1) | bit(s, 4) | bit(w, 16) | bit(n, 64);
+        *mask = (straight | bit(se, 2) | bit(sw, 8) | bit(nw, 32) | bit(ne, 128)) as u8;
     }
-    varied
+    masks
 }
 
 /// The values from the first tile to the last, shifted by each of the [`MOVES`] and by none.

@@ -32,28 +32,60 @@ pub(crate) fn onward_moves(arrival: usize, moves: u8) -> u8 {
     ONWARD[arrival & 15][usize::from(moves)]
 }
 
-static ONWARD: [[u8; 256]; 16] = {
-    let mut table = [[0; 256]; 16];
-    let mut index = 0;
-    while index < 9 * 256 {
-        table[index / 256][index % 256] = onward(index as u32 / 256, index as u8);
-        index += 1;
-    }
-    table
-};
+/// The moves that may be worth trying beyond the [`onward_moves`], because the neighbours in the
+/// mask `unlike` have another cost than the tile itself.
+#[inline(always)]
+pub(super) fn moves_for_terrain(arrival: usize, unlike: u8) -> u8 {
+    FOR_TERRAIN[arrival & 15][usize::from(unlike)]
+}
+
+/// Tabulates a rule for each arrival and mask. The rule sees and gives masks turned so that bit 0
+/// is straight on, bits 1 to 3 are to the right, bit 4 is back and bits 7 to 5 are to the left.
+macro_rules! table {
+    ($rule:ident) => {{
+        let mut table = [[0; 256]; 16];
+        let mut index = 0;
+        while index < 9 * 256 {
+            let (arrival, mask) = (index as u32 / 256, index as u8);
+            let turned = $rule(arrival, mask.rotate_right(arrival));
+            table[index / 256][index % 256] = turned.rotate_left(arrival);
+            index += 1;
+        }
+        table
+    }};
+}
+
+static ONWARD: [[u8; 256]; 16] = table!(onward);
+static FOR_TERRAIN: [[u8; 256]; 16] = table!(for_terrain);
 
 const fn onward(arrival: u32, moves: u8) -> u8 {
-    // Turned so that bit 0 is straight on, bits 1 to 3 are to the right and 7 to 5 to the left.
-    let turned = moves.rotate_right(arrival);
-    let kept: u8 = match arrival {
-        8 => u8::MAX,
-        1 | 3 | 5 | 7 => 0b1000_0011,
-        // A side that the tile before could not reach diagonally has just opened up.
-        _ => {
-            let right = if turned & 0b0000_1100 == 0b0000_0100 { 0b0000_0110 } else { 0 };
-            let left = if turned & 0b0110_0000 == 0b0100_0000 { 0b1100_0000 } else { 0 };
-            1 | right | left
+    moves
+        & match arrival {
+            8 => u8::MAX,
+            1 | 3 | 5 | 7 => 0b1000_0011,
+            // A side that the tile before could not reach diagonally has just opened up.
+            _ => {
+                1 | if_any(!moves, 0b0000_1000, 0b0000_0110)
+                    | if_any(!moves, 0b0010_0000, 0b1100_0000)
+            }
         }
-    };
-    moves & kept.rotate_left(arrival)
+}
+
+/// A turn can be left out only if the tiles of the way that rivals it cost the same as this one.
+/// Turning further back than a right angle never pays, whatever the costs.
+const fn for_terrain(arrival: u32, unlike: u8) -> u8 {
+    match arrival {
+        1 | 3 | 5 | 7 => {
+            if_any(unlike, 0b0000_1000, 0b0000_0100) | if_any(unlike, 0b0010_0000, 0b0100_0000)
+        }
+        _ => {
+            let right = if_any(unlike, 0b0001_0100, 0b0000_0110) | unlike & 0b0000_0010;
+            let left = if_any(unlike, 0b0101_0000, 0b1100_0000) | unlike & 0b1000_0000;
+            right | left
+        }
+    }
+}
+
+const fn if_any(mask: u8, bits: u8, then: u8) -> u8 {
+    if mask & bits != 0 { then } else { 0 }
 }

@@ -15,9 +15,13 @@ impl Snapshot {
             let cost = layout.real_cost(layout.octile(from, to));
             return Ok(Route::from_way_back([to, from].into_iter(), cost, 0));
         }
-        match self.ready_hubs() {
-            Some(hubs) => hubs.route(layout, from, to).ok_or(NoRoute::Sealed),
-            None => self.best_search(&[layout.node(from)], to),
+        if let Some(hubs) = self.ready_hubs() {
+            return hubs.route(layout, from, to).ok_or(NoRoute::Sealed);
+        }
+        let (start, goal) = (layout.node(from), layout.node(to));
+        match self.ready_landmarks().is_some_and(|table| table.favour_going_back(start, goal)) {
+            true => self.search_backwards(from, &[goal]),
+            false => self.best_search(&[start], to),
         }
     }
 
@@ -36,10 +40,8 @@ impl Snapshot {
         if let [only] = ends[..] {
             return self.route(from, self.layout().tile(only));
         }
-        // A step costs the same both ways, and backwards the heuristic has one tile to aim at.
-        let mut route = self.best_search(&ends, from)?;
-        route.waypoints.reverse();
-        Ok(route)
+        // Backwards, the heuristic has one tile to aim at.
+        self.search_backwards(from, &ends)
     }
 
     /// The cheapest route to `to` or, if there is none, to the reachable tile nearest to it in a
@@ -50,6 +52,13 @@ impl Snapshot {
             true => self.route(from, to),
             false => self.route_to_nearest(from, &self.regions().nearest(region, to)),
         }
+    }
+
+    /// A step costs the same both ways, so a route can be found from its end.
+    fn search_backwards(&self, from: Tile, ends: &[Node]) -> Result<Route, NoRoute> {
+        let mut route = self.best_search(ends, from)?;
+        route.waypoints.reverse();
+        Ok(route)
     }
 
     fn best_search(&self, starts: &[Node], to: Tile) -> Result<Route, NoRoute> {
@@ -74,6 +83,7 @@ impl Snapshot {
     pub(super) fn landmark_bound(&self, goal: Tile) -> impl Fn(Node) -> Cost + Copy {
         let (landmarks, octile) = (self.landmarks(), self.octile_bound(goal));
         let goal = self.layout().node(goal);
+        #[inline(always)]
         move |node| landmarks.bound(node, goal).max(octile(node))
     }
 

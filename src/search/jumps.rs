@@ -29,13 +29,6 @@ impl<H: Fn(Node) -> Cost> Space for Jumps<'_, H> {
         if parent != node {
             moves = onward_moves(2 * last_side(layout.tile(parent), tile), moves);
         }
-        let mut scan = |side: usize, bit: usize, from: Node, cost: Cost| {
-            let run = scans.run(bit);
-            if scans.is_marked(bit + run) {
-                let next = layout.ahead(from, 2 * side, run as u32);
-                visit(next, cost + 2 * Layout::STRAIGHT * run as Cost);
-            }
-        };
         let mut sees_goal = false;
         while moves != 0 {
             let direction = moves.trailing_zeros() as usize & 7;
@@ -43,7 +36,7 @@ impl<H: Fn(Node) -> Cost> Space for Jumps<'_, H> {
             let (left, right) = (direction / 2, direction.div_ceil(2) % 4);
             let mut diagonals = 0;
             if left == right {
-                scan(left, scans.bit(left, tile), node, 0);
+                self.jump(left, scans.bit(left, tile), node, 0, &mut visit);
             } else {
                 let (mut at, mut bits) = (node, [left, right].map(|side| scans.bit(side, tile)));
                 let steps = [left, right].map(|side| scans.step(side, MOVES[direction]));
@@ -51,8 +44,9 @@ impl<H: Fn(Node) -> Cost> Space for Jumps<'_, H> {
                     at = layout.ahead(at, direction, 1);
                     bits = [bits[0].wrapping_add(steps[0]), bits[1].wrapping_add(steps[1])];
                     diagonals += 1;
-                    scan(left, bits[0], at, 2 * Layout::DIAGONAL * diagonals);
-                    scan(right, bits[1], at, 2 * Layout::DIAGONAL * diagonals);
+                    let cost = 2 * Layout::DIAGONAL * diagonals;
+                    self.jump(left, bits[0], at, cost, &mut visit);
+                    self.jump(right, bits[1], at, cost, &mut visit);
                 }
             }
             if direction == towards_goal {
@@ -80,6 +74,23 @@ impl<H: Fn(Node) -> Cost> Space for Jumps<'_, H> {
 }
 
 impl<H> Jumps<'_, H> {
+    /// Visits the jump point, if any, straight ahead of the node `from`, whose bit is `bit`.
+    #[inline(always)]
+    fn jump(
+        &self,
+        side: usize,
+        bit: usize,
+        from: Node,
+        cost: Cost,
+        visit: &mut impl FnMut(Node, Cost),
+    ) {
+        let run = self.scans.run(bit);
+        if self.scans.is_marked(bit + run) {
+            let next = self.layout.ahead(from, 2 * side, run as u32);
+            visit(next, cost + 2 * Layout::STRAIGHT * run as Cost);
+        }
+    }
+
     /// Whether the jump from `tile` towards the goal, which got `diagonals` steps far, ran over it.
     #[inline(always)]
     fn passes(&self, tile: Tile, diagonals: u64, goal: Tile) -> bool {

@@ -1,6 +1,6 @@
 //! A grid frozen for searching, with everything that is worked out from it.
 
-use super::{NoRoute, hubs::Hubs, landmarks::Landmarks};
+use super::{Algorithm, Heuristic, NoRoute, Options, hubs::Hubs, landmarks::Landmarks};
 use crate::grid::{Grid, Layout, Marks, Regions, Scans, Tile};
 use std::sync::{Arc, OnceLock};
 
@@ -62,6 +62,20 @@ impl Snapshot {
         }
     }
 
+    /// Works out now whatever a search with these options would use, and nothing else.
+    pub fn prepare_for(&self, options: &Options) {
+        if *options == Options::default() {
+            return self.prepare();
+        }
+        self.regions();
+        if self.layout().uniform && matches!(options.algorithm, Algorithm::Auto | Algorithm::Jps) {
+            self.jump_points();
+        }
+        if options.grid_heuristic() == Heuristic::Landmarks {
+            self.landmarks();
+        }
+    }
+
     fn build_tables(&self, wanted: Wanted) -> Option<()> {
         let layout = wanted().then(|| self.layout())?;
         let regions = wanted().then(|| self.regions())?;
@@ -71,7 +85,8 @@ impl Snapshot {
             hubs = wanted().then(|| Hubs::new(layout, self.room(), wanted))?;
         }
         if hubs.is_none() && self.ready_landmarks().is_none() {
-            let landmarks = wanted().then(|| Landmarks::new(layout, regions, self.room(), wanted))??;
+            let landmarks =
+                wanted().then(|| Landmarks::new(layout, regions, self.room(), wanted))??;
             self.0.derived.landmarks.get_or_init(|| landmarks);
         }
         self.0.derived.hubs.set(hubs).ok()

@@ -1,5 +1,8 @@
 //! Tests of everything that needs no Bevy.
 
+mod allocations;
+#[cfg(feature = "cli")]
+mod bench_command;
 #[cfg(feature = "cli")]
 mod check_command;
 mod family;
@@ -7,6 +10,9 @@ mod level_files;
 mod level_saving;
 mod reference;
 mod routes;
+mod shared_benchmarks;
+mod sight;
+mod tables;
 #[cfg(feature = "tiled")]
 mod tiled_art;
 #[cfg(feature = "tiled")]

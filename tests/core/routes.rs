@@ -2,7 +2,7 @@
 
 use crate::reference::{assert_route, dijkstra, random_grid, random_tile};
 use fastrand::Rng;
-use orcstar::{Snapshot, Tile};
+use orcstar::{Grid, Snapshot, Tile};
 
 #[test]
 fn routes_cost_what_dijkstra_says() {
@@ -41,6 +41,62 @@ fn an_unreachable_goal_leads_to_the_cheapest_of_the_nearest_tiles() {
             let end = *route.waypoints.last().unwrap();
             assert_eq!(gap(end), nearest);
             assert_route(&grid, &route, from, end, f64::from_bits(cost));
+        }
+    }
+}
+
+#[test]
+fn the_nearest_of_several_goals_is_the_cheapest_to_reach() {
+    let rng = &mut Rng::with_seed(3);
+    for _ in 0..300 {
+        let grid = random_grid(rng, 30);
+        let (map, from) = (Snapshot::of(&grid), random_tile(rng, &grid));
+        let costs = dijkstra(&grid, from);
+        for count in [0, 1, 2, 5, 60, 3, 40] {
+            if count == 3 {
+                map.prepare();
+            }
+            let goals: Vec<_> = (0..count).map(|_| random_tile(rng, &grid).offset(1, 0)).collect();
+            let best = goals.iter().filter_map(|goal| costs.get(goal).copied()).reduce(f64::min);
+            let route = map.route_to_nearest(from, &goals);
+            assert_eq!(route.is_ok(), best.is_some());
+            if let (Ok(route), Some(cost)) = (route, best) {
+                let end = *route.waypoints.last().unwrap();
+                assert!(goals.contains(&end));
+                assert_route(&grid, &route, from, end, cost);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_batch_gives_each_trip_its_own_answer_in_order() {
+    let rng = &mut Rng::with_seed(4);
+    for _ in 0..10 {
+        let grid = random_grid(rng, 60);
+        let trips: Vec<_> =
+            (0..100).map(|_| (random_tile(rng, &grid), random_tile(rng, &grid))).collect();
+        let map = Snapshot::of(&grid);
+        let together = map.routes(&trips);
+        assert_eq!(together, Vec::from_iter(trips.iter().map(|&(from, to)| map.route(from, to))));
+    }
+}
+
+#[test]
+fn the_longest_maps_are_crossed_at_the_extreme_costs() {
+    for (width, height) in [(Grid::MAX_SIDE, 3), (3, Grid::MAX_SIDE)] {
+        for [first, rest] in [[1000.0, 1000.0], [0.01, 0.01], [0.01, 1000.0]] {
+            let (from, to) = (Tile::new(0, 0), Tile::new(width as i32 - 1, height as i32 - 1));
+            let grid = Grid::from_fn(width, height, |tile| match (tile.x, tile.y) {
+                (0, 0) => Some(first),
+                (1, 1) => None,
+                _ => Some(rest),
+            });
+            let map = Snapshot::of(&grid.unwrap());
+            let cost = dijkstra(map.grid(), from)[&to];
+            assert_route(map.grid(), &map.route(from, to).unwrap(), from, to, cost);
+            map.prepare();
+            assert_route(map.grid(), &map.route(from, to).unwrap(), from, to, cost);
         }
     }
 }

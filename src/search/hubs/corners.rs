@@ -11,6 +11,44 @@ pub(super) struct Link {
     pub corner: u32,
     /// In the units of [`Layout::STRAIGHT`].
     pub length: u32,
+    /// The mask of the one or two [`MOVES`] that it is made of.
+    pub moves: u8,
+}
+
+impl Link {
+    /// A bit for each of the 16 sets of moves that a link can have, or all for a link of no length.
+    #[inline]
+    pub fn bearing(moves: u8) -> u16 {
+        match moves {
+            0 => u16::MAX,
+            0b1000_0001 => 1 << 15,
+            _ => 1 << (2 * moves.trailing_zeros() + u32::from(moves & (moves - 1) != 0)),
+        }
+    }
+}
+
+/// The bearings from which a shortest route can come to a corner that allows `moves`, and go on by
+/// one of its `links`. A corner in a wall that faces the route has none for it.
+pub(super) fn through_bearings(moves: u8, links: &[Link]) -> u16 {
+    // A link's steps can be taken in any order, so every pair of them must make a sensible turn:
+    // no more than 45°, or a right angle between straight steps around an obstacle.
+    let may_follow = |last: u32| {
+        let walls = if last.is_multiple_of(2) { !moves.rotate_right(last) } else { 0 };
+        (0b1000_0011 | (walls & 0b0000_1000) >> 1 | (walls & 0b0010_0000) << 1).rotate_left(last)
+    };
+    (0..16).fold(0, |bearings, bearing: u32| {
+        let allowed = may_follow(bearing / 2) & may_follow(bearing.div_ceil(2) % 8);
+        bearings | u16::from(links.iter().any(|link| link.moves & !allowed == 0)) << bearing
+    })
+}
+
+/// A straight scan that slides along a diagonal.
+#[derive(Clone, Copy)]
+struct Ray {
+    side: usize,
+    bit: usize,
+    /// Its shortest run so far. Whatever lies beyond is not reached by every order of steps.
+    free: usize,
 }
 
 /// The corner tiles, numbered row by row.
@@ -47,7 +85,7 @@ impl Corners {
         let node = layout.node(tile);
         links.clear();
         match is_corner(layout.moves[node as usize]) {
-            true => links.push(self.link(node, 0)),
+            true => links.push(self.link(node, 0, 0)),
             false => self.add_links(layout, node, links),
         }
     }
@@ -56,46 +94,53 @@ impl Corners {
     /// of obstacles and of other corners.
     pub fn add_links(&self, layout: &Layout, node: Node, links: &mut Vec<Link>) {
         let (scans, tile) = (&self.scans, layout.tile(node));
-        // Each row of a sweep counts only as far as all the rows before it were free.
-        let mut scan = |side: usize, bit: usize, from: Node, length: u64, free: &mut usize| {
-            let run = scans.run_within(bit, *free);
-            if run < *free {
-                *free = run;
-                if scans.is_marked(bit + run) {
-                    let end = layout.ahead(from, 2 * side, run as u32);
-                    links.push(self.link(end, length + Layout::STRAIGHT * run as u64));
-                }
-            }
-        };
-        let (first_bits, mut first_free) = ([0, 1, 2, 3].map(|side| scans.bit(side, tile)), [!0; 4]);
-        for side in 0..4 {
-            scan(side, first_bits[side], node, 0, &mut first_free[side]);
+        let mut rays = [0, 1, 2, 3].map(|side| Ray { side, bit: scans.bit(side, tile), free: !0 });
+        for ray in &mut rays {
+            self.cast(layout, ray, node, 0, 0, links);
         }
-        let ends = [1, 3, 5, 7].map(|direction| {
-            let sides = [direction / 2, (direction / 2 + 1) % 4];
-            let steps = sides.map(|side| scans.step(side, MOVES[direction]));
-            let (mut bits, mut free) = (sides.map(|s| first_bits[s]), sides.map(|s| first_free[s]));
-            let (mut at, mut length) = (node, 0);
-            while layout.moves[at as usize] >> direction & 1 != 0 {
+        for direction in [1, 3, 5, 7] {
+            let (mut left, mut right) = (rays[direction / 2], rays[(direction / 2 + 1) % 4]);
+            let steps = [left, right].map(|ray| scans.step(ray.side, MOVES[direction]));
+            let (mut at, mut length, moves) = (node, 0, 1 << direction);
+            while layout.moves[at as usize] & moves != 0 {
                 (at, length) = (layout.ahead(at, direction, 1), length + Layout::DIAGONAL);
                 if is_corner(layout.moves[at as usize]) {
-                    return Some(self.link(at, length));
+                    links.push(self.link(at, length, moves));
+                    break;
                 }
-                for hand in 0..2 {
-                    bits[hand] = bits[hand].wrapping_add(steps[hand]);
-                    scan(sides[hand], bits[hand], at, length, &mut free[hand]);
-                }
+                left.bit = left.bit.wrapping_add(steps[0]);
+                right.bit = right.bit.wrapping_add(steps[1]);
+                self.cast(layout, &mut left, at, length, moves, links);
+                self.cast(layout, &mut right, at, length, moves, links);
             }
-            None
-        });
-        links.extend(ends.into_iter().flatten());
+        }
+    }
+
+    /// Looks along a ray from the node `from`, which a way of `length` and `moves` came to.
+    #[inline(always)]
+    fn cast(
+        &self,
+        layout: &Layout,
+        ray: &mut Ray,
+        from: Node,
+        length: u64,
+        moves: u8,
+        links: &mut Vec<Link>,
+    ) {
+        let run = self.scans.run_within(ray.bit, ray.free);
+        if (run < ray.free) & self.scans.is_marked(ray.bit + run) {
+            let (direction, length) = (2 * ray.side, length + Layout::STRAIGHT * run as u64);
+            let corner = layout.ahead(from, direction, run as u32);
+            links.push(self.link(corner, length, moves | 1 << direction));
+        }
+        ray.free = ray.free.min(run);
     }
 
     #[inline(always)]
-    fn link(&self, node: Node, length: u64) -> Link {
+    fn link(&self, node: Node, length: u64, moves: u8) -> Link {
         let (bits, before) = self.numbering[node as usize / 64];
         let corner = before + (bits & ((1 << (node % 64)) - 1)).count_ones();
-        Link { corner, length: length as u32 }
+        Link { corner, length: length as u32, moves }
     }
 
     pub fn bytes(&self) -> usize {

@@ -6,7 +6,7 @@
 
 use super::{
     Entry, Labels, Place,
-    corners::{Corners, Link},
+    corners::{Corners, through_bearings},
     sample::Sample,
 };
 use crate::grid::Layout;
@@ -15,7 +15,7 @@ use crate::search::{Wanted, open_list::OpenList};
 /// The trees of a sample hold each waiting corner about this many times.
 const SAMPLE_DEPTH: usize = 10;
 /// The work allowed for each entry that there is room for, in label entries read.
-const WORK_PER_ENTRY: usize = 700;
+const WORK_PER_ENTRY: usize = 400;
 /// Following a link takes about as long as reading this many label entries.
 const LINK_WORK: usize = 8;
 /// And so does taking a corner from the open list and finding its label.
@@ -74,21 +74,28 @@ pub(super) fn label(
 /// The links of every corner, end to end.
 struct Graph {
     starts: Vec<usize>,
-    links: Vec<Link>,
+    /// Each one's far corner and length.
+    links: Vec<(u32, u32)>,
+    through: Vec<u16>,
 }
 
 impl Graph {
     fn new(layout: &Layout, corners: &Corners, most_links: usize, wanted: Wanted) -> Option<Self> {
-        let (mut starts, mut links) = (vec![0], Vec::new());
+        let mut graph = Self { starts: vec![0], links: Vec::new(), through: Vec::new() };
+        let mut links = Vec::new();
         for &node in &corners.nodes {
+            links.clear();
             corners.add_links(layout, node, &mut links);
-            starts.push(links.len());
-            (links.len() <= most_links && wanted()).then_some(())?;
+            graph.through.push(through_bearings(layout.moves[node as usize], &links));
+            graph.links.extend(links.iter().map(|link| (link.corner, link.length)));
+            graph.starts.push(graph.links.len());
+            (graph.links.len() <= most_links && wanted()).then_some(())?;
         }
-        Some(Self { starts, links })
+        graph.through.shrink_to_fit();
+        Some(graph)
     }
 
-    fn links(&self, corner: u32) -> &[Link] {
+    fn links(&self, corner: u32) -> &[(u32, u32)] {
         &self.links[self.starts[corner as usize]..self.starts[corner as usize + 1]]
     }
 }
@@ -172,13 +179,13 @@ impl Labeller<'_> {
             if tree.len().is_multiple_of(1024) && !(self.wanted)() {
                 return None;
             }
-            for link in links {
-                let further = distance.checked_add(link.length).filter(|&sum| sum < u32::MAX)?;
-                let best = &mut reached[link.corner as usize];
+            for &(next, length) in links {
+                let further = distance.checked_add(length).filter(|&sum| sum < u32::MAX)?;
+                let best = &mut reached[next as usize];
                 if further < best.0 {
                     *best = (further, tree.len() as u32);
-                    touched.push(link.corner);
-                    open.push(further.into(), link.corner);
+                    touched.push(next);
+                    open.push(further.into(), next);
                 }
             }
             tree.push(Branch { corner, distance, parent });
@@ -202,6 +209,6 @@ impl Labeller<'_> {
             onward.extend(label.iter().map(|&(_, place)| place));
             starts.push(entries.len() as u32);
         }
-        Some(Labels { starts, entries, onward })
+        Some(Labels { starts, entries, onward, through: self.graph.through })
     }
 }

@@ -13,7 +13,7 @@ mod sample;
 use super::{Route, Wanted};
 use crate::grid::{Layout, Tile};
 use corners::{Corners, Link};
-use std::{cell::RefCell, ops::Range};
+use std::cell::RefCell;
 
 /// A hub in a corner's label. Hubs are numbered by importance, and a label lists them in order.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,8 @@ struct Labels {
     /// For each entry, the same hub's entry at the next corner on the way to it. At the hub, that
     /// is the entry itself.
     onward: Vec<Place>,
+    /// For each corner, its [`through_bearings`](corners::through_bearings).
+    through: Vec<u16>,
 }
 
 #[derive(Debug)]
@@ -61,6 +63,7 @@ pub(super) struct Hubs {
 }
 
 const ENTRY_BYTES: usize = size_of::<Entry>() + size_of::<Place>();
+const CORNER_BYTES: usize = size_of::<u32>() + size_of::<u16>();
 /// Even a maze needs labels about this long, so a map with room for less is not worth trying.
 const SHORTEST_MEAN_LABEL: usize = 14;
 
@@ -70,7 +73,8 @@ impl Hubs {
     pub fn new(layout: &Layout, bytes: usize, wanted: Wanted) -> Option<Self> {
         let most_corners = (bytes / ENTRY_BYTES / SHORTEST_MEAN_LABEL).min(Place::MOST_CORNERS);
         let corners = Corners::new(layout, most_corners)?;
-        let spare = bytes.checked_sub(corners.bytes() + size_of_val(&corners.nodes[..]) + 4)?;
+        let spare =
+            bytes.checked_sub(corners.bytes() + CORNER_BYTES * (corners.nodes.len() + 1))?;
         let labels = labelling::label(layout, &corners, spare / ENTRY_BYTES, wanted)?;
         Some(Self { corners, labels })
     }
@@ -98,19 +102,26 @@ impl Hubs {
 
     pub fn bytes(&self) -> usize {
         let labels = &self.labels;
-        self.corners.bytes() + size_of_val(&labels.starts[..]) + labels.entries.len() * ENTRY_BYTES
+        self.corners.bytes()
+            + labels.starts.len() * CORNER_BYTES
+            + labels.entries.len() * ENTRY_BYTES
     }
 }
 
 impl Labels {
     #[inline]
-    fn span(&self, corner: u32) -> Range<usize> {
-        self.starts[corner as usize] as usize..self.starts[corner as usize + 1] as usize
+    fn of(&self, corner: u32) -> &[Entry] {
+        let corner = corner as usize;
+        &self.entries[self.starts[corner] as usize..self.starts[corner + 1] as usize]
     }
 
-    #[inline]
-    fn of(&self, corner: u32) -> &[Entry] {
-        &self.entries[self.span(corner)]
+    /// The entries that can matter to a route that comes by `link`. If it can't go on to another
+    /// corner, that is only the last: the corner as its own hub.
+    #[inline(always)]
+    fn beyond(&self, link: &Link) -> &[Entry] {
+        let goes_on = self.through[link.corner as usize] & Link::bearing(link.moves) != 0;
+        let label = self.of(link.corner);
+        &label[if goes_on { 0 } else { label.len() - 1 }..]
     }
 
     /// The corners from an entry's own to its hub, both included.
@@ -155,18 +166,19 @@ impl Query {
 
         for (number, link) in (0..).zip(&self.near_start) {
             let first_leg = stamp + shifted(link.length) + number;
-            for entry in labels.of(link.corner) {
+            for entry in labels.beyond(link) {
                 let way = &mut ways[entry.hub as usize];
                 *way = (first_leg + shifted(entry.distance)).min(*way);
             }
         }
         let through = |entry: &Entry| ways[entry.hub as usize] + shifted(entry.distance);
         let totals = self.near_goal.iter().map(|link| {
-            let best = labels.of(link.corner).iter().map(through).fold(u64::MAX >> 1, u64::min);
+            let best = labels.beyond(link).iter().map(through).fold(u64::MAX >> 1, u64::min);
             (best + shifted(link.length), best, link.corner)
         });
         let (total, best, last) = totals.min_by_key(|&(total, ..)| total)?;
-        let length = Some((total - stamp) >> LINK_BITS).filter(|length| length >> LENGTH_BITS == 0)?;
+        let length =
+            Some((total - stamp) >> LINK_BITS).filter(|length| length >> LENGTH_BITS == 0)?;
 
         let last_index = labels.of(last).iter().position(|entry| through(entry) == best)?;
         let hub = labels.of(last)[last_index].hub;
