@@ -2,14 +2,34 @@
 
 mod bench;
 mod check;
+#[cfg(feature = "game")]
+mod init;
+#[cfg(feature = "game")]
+mod play;
 mod search_args;
+#[cfg(feature = "plugin")]
+mod simulate;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
+const EXAMPLES: &str = "\
+Examples:
+  orcstar                      Play
+  orcstar init mine            Write the art and levels to mine/assets, to edit
+  orcstar my-level.toml        Play a level, which reloads as you save it
+  orcstar check assets/levels/01-camp.toml
+  orcstar path assets/levels/03-river.toml --from 3,9 --to 34,9
+  orcstar path assets/graphs/korea.toml --from Seoul --to Busan --trace
+  orcstar simulate assets/levels/07-hunt.toml --chasers 1000
+  orcstar bench arena.map.scen --algorithm jps";
+
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Cli {
+    #[cfg(feature = "game")]
+    #[command(flatten)]
+    play: play::Args,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -20,6 +40,12 @@ enum Command {
     Check(check::Args),
     /// Solve a Moving AI scenario on one thread, and compare each cost with the file's
     Bench(bench::Args),
+    /// Run the game's systems with no window, as fast as they go
+    #[cfg(feature = "plugin")]
+    Simulate(simulate::Args),
+    /// Write the built-in art and levels to DIR/assets, overwriting nothing
+    #[cfg(feature = "game")]
+    Init(init::Args),
 }
 
 /// Runs the command that the process's arguments name. The exit status is 0 when done, 1 for no
@@ -36,5 +62,15 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         None => anyhow::bail!("name a command; `orcstar --help` lists them"),
+        #[cfg(feature = "plugin")]
+        Some(Command::Simulate(args)) => simulate::run(args),
+        #[cfg(feature = "game")]
+        Some(Command::Init(args)) => init::run(args),
+        #[cfg(feature = "game")]
+        None => play::run(cli.play),
+        #[cfg(not(feature = "game"))]
+        None => anyhow::bail!(
+            "this build has no window, so name a command; `orcstar --help` lists them"
+        ),
     }
 }

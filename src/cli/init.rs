@@ -1,0 +1,33 @@
+//! `orcstar init`: writes the built-in art and levels out for editing.
+
+use crate::game::files::assets;
+use anyhow::Context;
+use std::{
+    io::{Write, stdout},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to put `assets/` in
+    dir: PathBuf,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (mut written, mut kept) = (0, 0);
+    for (path, contents) in assets::all_built_in() {
+        let path = args.dir.join(path);
+        let is_new =
+            assets::write_new(&path, contents).with_context(|| path.display().to_string())?;
+        *(if is_new { &mut written } else { &mut kept }) += 1;
+    }
+    let folder = args.dir.display();
+    writeln!(
+        stdout(),
+        "Wrote {written} files to {}, and left {kept} that were there.",
+        args.dir.join(assets::ROOT).display()
+    )?;
+    writeln!(stdout(), "Run orcstar in {folder} to play them. They reload as you save.")?;
+    Ok(ExitCode::SUCCESS)
+}

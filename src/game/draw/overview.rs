@@ -1,0 +1,131 @@
+//! The whole level as one small picture, for the minimap and for the view from afar.
+
+use super::{Art, BACKDROP, Cell, Sheet, Unfinished, depth, terrain::Chunks, to_world};
+use crate::{
+    grid::Tile,
+    level::{Level, Terrain},
+    rules::{CurrentLevel, TILE},
+};
+use bevy::{
+    asset::RenderAssetUsages,
+    image::{ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
+    prelude::*,
+    sprite::Anchor,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+use image::{Rgba, RgbaImage};
+
+/// The most pixels on a side. Each pixel of a larger level's picture blends several tiles.
+const MOST_PIXELS: u32 = 1024;
+
+/// Each terrain, and the picture whose mean colour stands for it.
+const SWATCHES: [(Terrain, Cell); 7] = [
+    (Terrain::Grass, Cell(Sheet::Terrain, 0, 0)),
+    (Terrain::Mud, Cell(Sheet::Terrain, 0, 3)),
+    (Terrain::Road, Cell(Sheet::Terrain, 0, 6)),
+    (Terrain::Shallows, Cell(Sheet::Terrain, 0, 9)),
+    (Terrain::DeepWater, Cell(Sheet::Terrain, 0, 12)),
+    (Terrain::Wall, Cell(Sheet::Terrain, 0, 15)),
+    (Terrain::Tree, Cell(Sheet::Trees, 3, 0)),
+];
+
+/// The level from afar. It is painted in the background after each change.
+#[derive(Resource)]
+pub struct Overview {
+    /// The picture, which covers the level exactly.
+    pub image: Handle<Image>,
+    sprite: Entity,
+    painting: Option<Task<(Image, Vec2)>>,
+    is_stale: bool,
+}
+
+impl FromWorld for Overview {
+    fn from_world(world: &mut World) -> Self {
+        let image = world.add_asset(Image::transparent());
+        let place = Transform::from_xyz(0.0, 0.0, depth::OVERVIEW);
+        let sprite = world.spawn((Sprite::from_image(image.clone()), Anchor::TOP_LEFT, place)).id();
+        Self { image, sprite, painting: None, is_stale: true }
+    }
+}
+
+pub(super) fn refresh(
+    level: Res<CurrentLevel>,
+    art: Res<Art>,
+    chunks: Res<Chunks>,
+    mut overview: ResMut<Overview>,
+    mut images: ResMut<Assets<Image>>,
+    mut sprites: Query<(&mut Sprite, &mut Visibility)>,
+    mut unfinished: ResMut<Unfinished>,
+) -> Result {
+    let (mut sprite, mut visibility) = sprites.get_mut(overview.sprite)?;
+    if let Some((image, size)) = overview.painting.as_mut().and_then(check_ready) {
+        overview.painting = None;
+        images.insert(&overview.image, image)?;
+        sprite.custom_size = Some(size);
+    }
+    overview.is_stale |= level.is_changed() || art.is_changed();
+    if overview.is_stale && overview.painting.is_none() {
+        let (level, mut colours) = (level.0.clone(), [UVec3::ZERO; SWATCHES.len()]);
+        for (terrain, cell) in SWATCHES {
+            colours[terrain as usize] = art.mean_colour(cell);
+        }
+        overview.painting = Some(
+            IoTaskPool::get().spawn(async move { (paint(&level, &colours), world_size(&level)) }),
+        );
+        overview.is_stale = false;
+    }
+    let is_seen = !chunks.cover_view && sprite.custom_size == Some(world_size(&level));
+    visibility.set_if_neq(if is_seen { Visibility::Inherited } else { Visibility::Hidden });
+    unfinished.0 |= overview.painting.is_some();
+    Ok(())
+}
+
+fn paint(level: &Level, colours: &[UVec3]) -> Image {
+    let (width, height) = (level.grid().width(), level.grid().height());
+    let step = width.max(height).div_ceil(MOST_PIXELS);
+    let pixels = RgbaImage::from_fn(width.div_ceil(step), height.div_ceil(step), |x, y| {
+        let mut total = UVec4::ZERO;
+        for (dx, dy) in (0..step).flat_map(|dy| (0..step).map(move |dx| (dx, dy))) {
+            let terrain = level.terrain(Tile::new((x * step + dx) as i32, (y * step + dy) as i32));
+            total += terrain.map_or(UVec4::ZERO, |terrain| colours[terrain as usize].extend(1));
+        }
+        Rgba((total.xyz() / total.w).extend(255).to_array().map(|channel| channel as u8))
+    });
+    let mut image = Image::from_dynamic(pixels.into(), true, RenderAssetUsages::default());
+    let min_filter = ImageFilterMode::Linear;
+    image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
+        min_filter,
+        ..ImageSamplerDescriptor::nearest()
+    });
+    image
+}
+
+fn world_size(level: &Level) -> Vec2 {
+    Vec2::new(level.grid().width() as f32, level.grid().height() as f32) * TILE
+}
+
+/// Covers the half tile by which the corner-centred pictures overhang the level.
+pub(super) fn trim_edges(
+    level: Res<CurrentLevel>,
+    mut strips: Local<Vec<Entity>>,
+    mut commands: Commands,
+) {
+    if !level.is_changed() {
+        return;
+    }
+    strips.drain(..).for_each(|strip| commands.entity(strip).despawn());
+    let size = world_size(&level) / TILE;
+    for (corner, extent) in [
+        (Vec2::NEG_ONE, Vec2::new(size.x + 2.0, 1.0)),
+        (Vec2::NEG_ONE, Vec2::new(1.0, size.y + 2.0)),
+        (Vec2::new(-1.0, size.y), Vec2::new(size.x + 2.0, 1.0)),
+        (Vec2::new(size.x, -1.0), Vec2::new(1.0, size.y + 2.0)),
+    ] {
+        let place = Transform::from_translation(to_world(corner, depth::TRIM));
+        strips.push(
+            commands
+                .spawn((Sprite::from_color(BACKDROP, extent * TILE), Anchor::TOP_LEFT, place))
+                .id(),
+        );
+    }
+}

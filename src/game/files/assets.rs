@@ -1,0 +1,78 @@
+//! The art and levels: built into the binary, unless `assets/` in the working directory has them.
+
+use crate::level::{Format, read_file};
+use include_dir::{Dir, File, include_dir};
+use std::{
+    fs,
+    io::{self, ErrorKind, Write},
+    path::{Component, Path, PathBuf},
+};
+
+/// The folder, in the working directory, whose files take precedence.
+pub const ROOT: &str = "assets";
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// Reads a file from disk or, if it is missing there and lies under [`ROOT`], from the binary.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    read_file(path).or_else(|error| match built_in(path) {
+        Some(contents) if error.kind() == ErrorKind::NotFound => Ok(contents.to_vec()),
+        _ => Err(error),
+    })
+}
+
+/// The binary's own copy of a file under [`ROOT`].
+pub fn built_in(path: &Path) -> Option<&'static [u8]> {
+    // A Tiled map names its tileset's picture by way of `..`.
+    let mut plain = PathBuf::new();
+    for part in path.strip_prefix(ROOT).ok()?.components() {
+        match part {
+            Component::ParentDir => plain.pop().then_some(())?,
+            _ => plain.push(part),
+        }
+    }
+    BUILT_IN.get_file(plain).map(File::contents)
+}
+
+/// The level or graph files in a folder of the assets, by name: those on disk if there are any,
+/// and else the built-in ones.
+pub fn list(folder: &str) -> Vec<PathBuf> {
+    let is_listed = |path: &PathBuf| {
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        Format::of(path).is_some() && !is_hidden
+    };
+    let on_disk = fs::read_dir(Path::new(ROOT).join(folder)).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = on_disk.map(|entry| entry.path()).filter(is_listed).collect();
+    if paths.is_empty() {
+        let files = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files);
+        paths.extend(files.map(|file| Path::new(ROOT).join(file.path())).filter(is_listed));
+    }
+    paths.sort();
+    paths
+}
+
+/// The path and the contents of each built-in file.
+pub fn all_built_in() -> Vec<(PathBuf, &'static [u8])> {
+    let (mut files, mut folders) = (Vec::new(), vec![&BUILT_IN]);
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(
+            folder.files().map(|file| (Path::new(ROOT).join(file.path()), file.contents())),
+        );
+    }
+    files
+}
+
+/// Writes a whole new file and its folders, and returns true; or leaves what is already there,
+/// and returns false.
+pub fn write_new(path: &Path, contents: &[u8]) -> io::Result<bool> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    file.write_all(contents)?;
+    match file.persist_noclobber(path) {
+        Err(refusal) if refusal.error.kind() == ErrorKind::AlreadyExists => Ok(false),
+        result => Ok(result.map(|_| true)?),
+    }
+}

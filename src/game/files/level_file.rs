@@ -1,0 +1,157 @@
+//! Opens levels, and reloads the open one when it is saved.
+
+use super::{Watch, assets};
+use crate::{
+    level::{Level, LevelError},
+    rules::{CurrentLevel, Restart},
+};
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+use std::path::{Path, PathBuf};
+
+/// What is played while no good version of the file has been seen.
+const CLEARING: &str = "map = '''\nTTTTTTT\nT.....T\nT..P..T\nT.....T\nTTTTTTT\n'''";
+
+/// Asks for another level, or another version of this one. Every such change goes through here.
+#[derive(Message, Clone, Debug, PartialEq, Eq)]
+pub enum LevelRequest {
+    /// Starts the level in this file.
+    Open(PathBuf),
+    /// Reads the open file again, keeping the units' places.
+    Reload,
+}
+
+/// The file behind the [`CurrentLevel`].
+#[derive(Resource)]
+pub struct LevelFile {
+    /// Set while the level has edits that its file lacks. Requests then wait in `held`.
+    pub unsaved: bool,
+    /// The latest request that would have lost edits.
+    pub held: Option<LevelRequest>,
+    path: PathBuf,
+    /// The file named on the command line, which stays among the levels to step through.
+    first: PathBuf,
+    /// Whether the level on screen came from `path`.
+    is_shown: bool,
+    error: Option<LevelError>,
+    watch: Watch,
+    loading: Option<Task<Result<Level, LevelError>>>,
+}
+
+impl LevelFile {
+    /// Reads a level, or the first of the assets. If it is broken, a small clearing stands in.
+    pub fn open_now(path: Option<PathBuf>) -> (Self, Level) {
+        let path = path.or_else(|| assets::list("levels").into_iter().next()).unwrap_or_default();
+        let mut file = Self {
+            unsaved: false,
+            held: None,
+            first: path.clone(),
+            is_shown: false,
+            error: None,
+            watch: Watch::new([path.clone()]),
+            loading: None,
+            path,
+        };
+        let level = file.take_in(Level::load_with(&file.path, assets::read));
+        let clearing = || Level::from_bytes("clearing.toml", CLEARING.as_bytes());
+        (file, level.unwrap_or_else(|| clearing().expect("the clearing is a valid level")))
+    }
+
+    /// The open file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What is wrong with its latest version.
+    pub fn error(&self) -> Option<&LevelError> {
+        self.error.as_ref()
+    }
+
+    /// The level that is `steps` after this one, going round.
+    pub fn neighbour(&self, steps: isize) -> PathBuf {
+        let mut paths = assets::list("levels");
+        let place = |paths: &[PathBuf], wanted: &Path| {
+            let whole = std::path::absolute(wanted).ok();
+            paths.iter().position(|path| std::path::absolute(path).ok() == whole)
+        };
+        if place(&paths, &self.first).is_none() {
+            paths.insert(0, self.first.clone());
+        }
+        let next = place(&paths, &self.path).map_or(0, |index| index as isize + steps);
+        paths.swap_remove(next.rem_euclid(paths.len() as isize) as usize)
+    }
+
+    /// Says in the log how the latest load went.
+    pub fn log(&self) {
+        match &self.error {
+            None => debug!("level loaded from {}", self.path.display()),
+            Some(error) => eprintln!("error: {error}"),
+        }
+    }
+
+    fn take_in(&mut self, result: Result<Level, LevelError>) -> Option<Level> {
+        let sources = result.as_ref().map_or_else(LevelError::sources, Level::sources);
+        self.watch.extend(sources.iter().cloned());
+        self.error = result.as_ref().err().cloned();
+        self.is_shown |= result.is_ok();
+        result.ok()
+    }
+}
+
+pub(super) fn watch(mut file: ResMut<LevelFile>, mut requests: MessageWriter<LevelRequest>) {
+    if file.bypass_change_detection().watch.has_changed() {
+        requests.write(LevelRequest::Reload);
+    }
+}
+
+pub(super) fn serve_requests(
+    mut file: ResMut<LevelFile>,
+    mut requests: MessageReader<LevelRequest>,
+) {
+    for request in requests.read() {
+        if file.unsaved {
+            file.held = Some(request.clone());
+            continue;
+        }
+        if let LevelRequest::Open(path) = request {
+            (file.path, file.is_shown) = (path.clone(), false);
+        }
+        let (path, is_reload) = (file.path.clone(), *request == LevelRequest::Reload);
+        file.watch = Watch::new([path.clone()]);
+        file.loading = Some(IoTaskPool::get().spawn(async move {
+            // A file that was just deleted is news, and no cue to go back to the built-in one.
+            if is_reload && !path.exists() {
+                Level::load(path)
+            } else {
+                Level::load_with(path, assets::read)
+            }
+        }));
+    }
+}
+
+pub(super) fn finish_loading(
+    mut file: ResMut<LevelFile>,
+    mut current: ResMut<CurrentLevel>,
+    mut restarts: MessageWriter<Restart>,
+) {
+    let Some(result) = file.bypass_change_detection().loading.as_mut().and_then(check_ready) else {
+        return;
+    };
+    file.loading = None;
+    if file.unsaved {
+        // It was edited while the file was being read.
+        let open = LevelRequest::Open(file.path.clone());
+        file.held = Some(if file.is_shown { LevelRequest::Reload } else { open });
+        return;
+    }
+    let was_shown = file.is_shown;
+    if let Some(level) = file.take_in(result) {
+        current.0 = level;
+        if !was_shown {
+            restarts.write(Restart);
+        }
+    }
+    file.log();
+}

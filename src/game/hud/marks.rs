@@ -1,0 +1,90 @@
+//! Lines over the level: the hovered tile, the selection box, the enemies' ways, and a hit's flash.
+
+use super::theme::{self, DANGER, GOLD, TEXT};
+use crate::{
+    agents::{NavGrid, Navigator, Packs},
+    game::{
+        play::{Gesture, Happening, Switches},
+        view::{Pointer, View},
+    },
+    grid::Tile,
+    rules::Enemy,
+};
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Color32, Painter, StrokeKind},
+};
+
+/// The least distance on screen between a field's arrows.
+const ARROW_SPACING: f32 = 24.0;
+/// The seconds for which a hit reddens the window's edge.
+const FLASH: f32 = 0.45;
+
+pub(super) fn draw(
+    mut contexts: EguiContexts,
+    (view, pointer, gesture): (Res<View>, Res<Pointer>, Res<Gesture>),
+    (grid, packs, switches): (Res<NavGrid>, Res<Packs>, Res<Switches>),
+    time: Res<Time<Real>>,
+    mut happenings: MessageReader<Happening>,
+    enemies: Query<(&Transform, &Navigator), With<Enemy>>,
+    mut flash: Local<f32>,
+) -> Result {
+    let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
+    if switches.overlay {
+        draw_fields(&painter, &view, &packs);
+        for (transform, navigator) in enemies.iter().filter(|(_, way)| !way.waypoints().is_empty())
+        {
+            let points = [grid.from_world(transform.translation.xy())]
+                .into_iter()
+                .chain(navigator.waypoints().iter().copied());
+            let line: Vec<_> = points.map(|point| theme::pos(view.to_screen(point))).collect();
+            painter.line(line.clone(), (4.0, Color32::from_black_alpha(90)));
+            painter.line(line, (2.0, DANGER));
+        }
+    }
+
+    if let (Gesture::Boxing(from), Some(to)) = (*gesture, pointer.point) {
+        let area = theme::on_screen(&view, Rect::from_corners(from, to));
+        painter.rect(area, 0, GOLD.gamma_multiply(0.12), (1.0, GOLD), StrokeKind::Inside);
+    } else if let Some(tile) = pointer.tile().filter(|&tile| grid.grid().contains(tile)) {
+        let colour = if grid.grid().is_open(tile) { TEXT } else { DANGER };
+        let area = theme::on_screen(&view, Rect::from_center_size(tile.centre(), Vec2::ONE));
+        painter.rect_stroke(area, 3, (2.0, colour.gamma_multiply(0.45)), StrokeKind::Inside);
+    }
+
+    if happenings.read().filter(|happening| matches!(happening, Happening::Hit(_))).count() > 0 {
+        *flash = 1.0;
+    }
+    if *flash > 0.0 {
+        for width in [8.0, 20.0, 40.0] {
+            let colour = Color32::from_rgb(200, 30, 30).gamma_multiply(0.25 * *flash);
+            painter.rect_stroke(painter.clip_rect(), 0, (width, colour), StrokeKind::Inside);
+        }
+        *flash -= time.delta_secs() / FLASH;
+    }
+    Ok(())
+}
+
+/// An arrow on each tile, or on every few from afar. Gold ones lead only as near as can be.
+fn draw_fields(painter: &Painter, view: &View, packs: &Packs) {
+    let stride = (ARROW_SPACING / view.tile_size()).ceil() as i32;
+    let IRect { min, max } = view.visible_tiles();
+    let every = |from: i32, to: i32| (from / stride * stride..to).step_by(stride as usize);
+    for tile in every(min.y, max.y).flat_map(|y| every(min.x, max.x).map(move |x| Tile::new(x, y)))
+    {
+        let flows = packs.fields().filter_map(|field| field.at(tile));
+        let Some(flow) = flows.min_by(|a, b| a.cost.total_cmp(&b.cost)) else { continue };
+        let heading: Vec2 =
+            flow.steps().take(2).map(|step| IVec2::from(step).as_vec2().normalize()).sum();
+        let Some(heading) = heading.try_normalize() else { continue };
+        let (middle, ahead) = (view.to_screen(tile.centre()), heading * 5.0);
+        let chevron = [
+            middle - ahead * 0.5 + ahead.perp() * 0.8,
+            middle + ahead,
+            middle - ahead * 0.5 - ahead.perp() * 0.8,
+        ];
+        let colour = if flow.cut_off { GOLD } else { TEXT };
+        painter.line(chevron.map(theme::pos).to_vec(), (2.0, colour.gamma_multiply(0.55)));
+    }
+}

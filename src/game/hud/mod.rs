@@ -1,0 +1,33 @@
+//! The panels of play: status, keys, banners, errors, the minimap, and marks over the level.
+
+mod banners;
+mod key_bar;
+mod marks;
+mod minimap;
+mod status;
+pub mod theme;
+
+use super::Mode;
+use crate::agents::NavGrid;
+use bevy::prelude::*;
+use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+
+/// In the egui pass: sets the theme and the scale. Every panel comes after it.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Prepare;
+
+pub(super) fn plugin(app: &mut App) {
+    let in_play = (marks::draw, status::show, key_bar::show, banners::announce);
+    let panels =
+        (in_play.chain().run_if(in_state(Mode::Play)), minimap::show, banners::report_errors);
+    app.add_plugins(EguiPlugin::default())
+        .add_systems(Update, status::title_window)
+        .add_systems(EguiPrimaryContextPass, theme::apply.in_set(Prepare))
+        .add_systems(
+            EguiPrimaryContextPass,
+            panels
+                .chain()
+                .after(Prepare)
+                .run_if(resource_exists::<NavGrid>.and_then(theme::is_ready)),
+        );
+}

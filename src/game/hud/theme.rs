@@ -1,0 +1,153 @@
+//! The panels' colours, fonts and small shared widgets.
+
+use crate::game::{
+    draw::{Art, Cell},
+    files::assets,
+    view::View,
+};
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiTextureHandle,
+    egui::{self, Color32, FontFamily, FontId, RichText},
+};
+use std::path::Path;
+
+/// The fill of a panel.
+pub const PANEL: Color32 = Color32::from_rgb(0x23, 0x26, 0x32);
+/// The fill of a button, and the rim of a panel.
+pub const RAISED: Color32 = Color32::from_rgb(0x39, 0x3d, 0x4f);
+/// Ordinary text.
+pub const TEXT: Color32 = Color32::from_rgb(0xf2, 0xea, 0xd8);
+/// Text that should stay in the background.
+pub const QUIET: Color32 = Color32::from_rgb(0xa2, 0xa5, 0xb6);
+/// Keys, titles, and whatever is switched on.
+pub const GOLD: Color32 = Color32::from_rgb(0xf4, 0xc4, 0x58);
+/// Errors and harm.
+pub const DANGER: Color32 = Color32::from_rgb(0xf2, 0x74, 0x68);
+
+const PIXEL_FONT: &str = "pixel";
+
+/// The theme's textures. It exists once the fonts can be used.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct Theme {
+    sprites: egui::TextureId,
+}
+
+impl Theme {
+    /// A cell of the art, `size` points wide.
+    pub fn icon(&self, art: &Art, cell: Cell, size: f32) -> egui::Image<'static> {
+        egui::Image::new((self.sprites, egui::Vec2::splat(size))).uv(rect(art.uv(cell)))
+    }
+}
+
+/// The run condition for systems that draw panels.
+pub fn is_ready(theme: Option<Res<Theme>>) -> bool {
+    theme.is_some()
+}
+
+/// The pixel font, which is crisp at multiples of 8 points.
+pub fn pixel_font(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(PIXEL_FONT.into()))
+}
+
+/// Text in the pixel font at its usual size.
+pub fn pixel(text: impl Into<String>, colour: Color32) -> RichText {
+    RichText::new(text).font(pixel_font(16.0)).color(colour)
+}
+
+/// The frame of a small floating panel.
+pub fn plate() -> egui::Frame {
+    egui::Frame::new()
+        .fill(PANEL.gamma_multiply(0.94))
+        .stroke(egui::Stroke::new(1.0, RAISED))
+        .corner_radius(4)
+        .inner_margin(egui::Margin::symmetric(10, 4))
+}
+
+/// A panel that floats at a side or corner of the window, `inset` points in from it.
+pub fn floating(name: &'static str, side: egui::Align2, inset: Vec2) -> egui::Area {
+    let offset = -side.to_sign() * egui::vec2(inset.x, inset.y);
+    egui::Area::new(name.into()).anchor(side, offset).fade_in(false)
+}
+
+/// A screen position as egui's.
+pub fn pos(screen: Vec2) -> egui::Pos2 {
+    egui::pos2(screen.x, screen.y)
+}
+
+/// A rectangle as egui's.
+pub fn rect(rect: Rect) -> egui::Rect {
+    egui::Rect::from_min_max(pos(rect.min), pos(rect.max))
+}
+
+/// Where a rectangle of tiles is on screen.
+pub fn on_screen(view: &View, tiles: Rect) -> egui::Rect {
+    rect(Rect { min: view.to_screen(tiles.min), max: view.to_screen(tiles.max) })
+}
+
+pub(super) fn apply(
+    mut contexts: EguiContexts,
+    window: Single<&Window>,
+    view: Res<View>,
+    art: Res<Art>,
+    mut passes: Local<u8>,
+    mut commands: Commands,
+) -> Result {
+    let context = contexts.ctx_mut()?.clone();
+    context.set_zoom_factor(view.pixels_per_point() / window.scale_factor());
+    // Tab is ours, and must not move the focus to a button, which would then take the keys.
+    if !context.text_edit_focused() {
+        context.memory_mut(|memory| {
+            memory.move_focus(egui::FocusDirection::None);
+            memory.stop_text_input();
+        });
+    }
+    match *passes {
+        0 => {
+            context.options_mut(|options| options.zoom_with_keyboard = false);
+            context.set_theme(egui::Theme::Dark);
+            context.all_styles_mut(style);
+            context.set_fonts(fonts());
+        }
+        // Fonts take effect in the pass after they are set.
+        1 => {
+            let sprites = contexts.add_image(EguiTextureHandle::Strong(art.sprites.clone()));
+            commands.insert_resource(Theme { sprites });
+        }
+        _ => {}
+    }
+    *passes = passes.saturating_add(1);
+    Ok(())
+}
+
+fn fonts() -> egui::FontDefinitions {
+    let mut fonts = egui::FontDefinitions::default();
+    let bytes = assets::built_in(Path::new("assets/art/font.ttf")).expect("the font is built in");
+    fonts.font_data.insert(PIXEL_FONT.into(), egui::FontData::from_static(bytes).into());
+    let fallbacks = fonts.families[&FontFamily::Proportional].iter().cloned();
+    let family = [PIXEL_FONT.to_owned()].into_iter().chain(fallbacks).collect();
+    fonts.families.insert(FontFamily::Name(PIXEL_FONT.into()), family);
+    fonts
+}
+
+fn style(style: &mut egui::Style) {
+    style.interaction.selectable_labels = false;
+    let visuals = &mut style.visuals;
+    (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
+    visuals.window_stroke = egui::Stroke::new(1.0, RAISED);
+    visuals.selection.bg_fill = Color32::from_rgb(0x6b, 0x56, 0x28);
+    visuals.selection.stroke.color = GOLD;
+    visuals.weak_text_color = Some(QUIET);
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke.color = RAISED;
+    widgets.noninteractive.fg_stroke.color = TEXT;
+    let lit = Color32::from_rgb(0x4d, 0x52, 0x69);
+    for (widget, fill) in [
+        (&mut widgets.inactive, RAISED),
+        (&mut widgets.hovered, lit),
+        (&mut widgets.active, lit),
+        (&mut widgets.open, lit),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
+    }
+}

@@ -1,0 +1,58 @@
+//! Opens the window.
+
+use super::{files::LevelFile, screenshot, view::View};
+use crate::rules::CurrentLevel;
+use bevy::{
+    log::{DEFAULT_FILTER, LogPlugin},
+    prelude::*,
+    render::RenderPlugin,
+    window::WindowResizeConstraints,
+};
+use std::path::PathBuf;
+
+/// How to start the game.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// The level to open, in place of the first.
+    pub level: Option<PathBuf>,
+    /// Where to save one settled frame, and then exit.
+    pub screenshot: Option<PathBuf>,
+    /// The window's width and height.
+    pub size: Option<UVec2>,
+    /// The point in tiles to look at, and the screen pixels to a pixel of the art.
+    pub camera: Option<(Vec2, f32)>,
+}
+
+/// Plays until the window closes.
+pub fn run(launch: Launch) -> AppExit {
+    let (file, level) = LevelFile::open_now(launch.level);
+    let window = Window {
+        title: "orcstar".into(),
+        resolution: launch.size.unwrap_or(UVec2::new(1280, 720)).into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: 640.0,
+            min_height: 480.0,
+            ..default()
+        },
+        ..default()
+    };
+    let bevy = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(ImagePlugin::default_nearest())
+        .set(LogPlugin { filter: format!("warn,{DEFAULT_FILTER}"), ..default() })
+        // Our few shaders compile quickly, and no frame then shows half of the picture.
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
+
+    let mut app = App::new();
+    app.add_plugins(bevy);
+    file.log();
+    app.insert_resource(file).insert_resource(CurrentLevel(level));
+    app.add_plugins((super::logic, super::presentation));
+    if let Some((centre, zoom)) = launch.camera {
+        app.world_mut().resource_mut::<View>().place(centre, zoom);
+    }
+    if let Some(path) = launch.screenshot {
+        app.add_plugins(screenshot::plugin(path));
+    }
+    app.run()
+}

@@ -1,0 +1,129 @@
+//! The keys of play, and what they do. The HUD's buttons send the same commands.
+
+use crate::{
+    agents::{Body, NavGrid},
+    game::{
+        Mode,
+        files::{LevelFile, LevelRequest},
+    },
+    rules::{Player, Restart, scatter_enemies},
+};
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::input::EguiWantsInput;
+
+const HORDE: usize = 1000;
+
+/// Something that a key or a button asks for.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Enters a mode, or leaves it for play.
+    Toggle(Mode),
+    /// Stops or resumes time.
+    Pause,
+    /// Starts the level afresh.
+    Restart,
+    /// Opens the level this many after the present one.
+    Step(isize),
+    /// Makes the orcs invulnerable, or mortal again.
+    Shield,
+    /// Adds a thousand enemies.
+    Horde,
+    /// Shows or hides the enemies' routes.
+    Overlay,
+}
+
+/// What the player has switched on.
+#[derive(Resource, Clone, Copy, Debug, Default)]
+pub struct Switches {
+    /// Time stands still.
+    pub paused: bool,
+    /// A touch costs no heart.
+    pub shielded: bool,
+    /// The enemies' routes or field are drawn.
+    pub overlay: bool,
+}
+
+/// The keyboard, less what is typed into a panel or pressed with Ctrl, Alt or Cmd.
+#[derive(SystemParam)]
+pub struct Keys<'w> {
+    input: Res<'w, ButtonInput<KeyCode>>,
+    egui: Option<Res<'w, EguiWantsInput>>,
+}
+
+impl Keys<'_> {
+    /// Whether the key went down this frame.
+    pub fn pressed(&self, key: KeyCode) -> bool {
+        self.input.just_pressed(key) && self.are_ours()
+    }
+
+    /// Whether either key is down.
+    pub fn held(&self, keys: [KeyCode; 2]) -> bool {
+        self.input.any_pressed(keys) && self.are_ours()
+    }
+
+    /// Whether a Shift key is down, or was until this frame.
+    pub fn shift(&self) -> bool {
+        let keys = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
+        self.input.any_pressed(keys) || self.input.any_just_released(keys)
+    }
+
+    fn are_ours(&self) -> bool {
+        use KeyCode::*;
+        let modifiers = [ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight];
+        let is_chord = self.input.any_pressed(modifiers) || self.input.any_just_released(modifiers);
+        !is_chord && !self.egui.as_ref().is_some_and(|egui| egui.wants_keyboard_input())
+    }
+}
+
+pub(super) fn press(keys: Keys, mode: Res<State<Mode>>, mut commands: MessageWriter<Command>) {
+    let always = [
+        (KeyCode::Tab, Command::Toggle(Mode::Inspect)),
+        (KeyCode::KeyE, Command::Toggle(Mode::Edit)),
+    ];
+    let in_play = [
+        (KeyCode::Space, Command::Pause),
+        (KeyCode::KeyR, Command::Restart),
+        (KeyCode::KeyN, Command::Step(1)),
+        (KeyCode::KeyP, Command::Step(-1)),
+        (KeyCode::KeyI, Command::Shield),
+        (KeyCode::KeyH, Command::Horde),
+        (KeyCode::KeyO, Command::Overlay),
+    ];
+    let bindings =
+        always.into_iter().chain(in_play.into_iter().filter(|_| *mode.get() == Mode::Play));
+    commands
+        .write_batch(bindings.filter(|(key, _)| keys.pressed(*key)).map(|(_, command)| command));
+}
+
+pub(super) fn obey(
+    mut asked: MessageReader<Command>,
+    mode: Res<State<Mode>>,
+    file: Res<LevelFile>,
+    grid: Option<Res<NavGrid>>,
+    orcs: Query<&Body, With<Player>>,
+    mut switches: ResMut<Switches>,
+    mut next_mode: ResMut<NextState<Mode>>,
+    mut time: ResMut<Time<Virtual>>,
+    mut commands: Commands,
+) {
+    for command in asked.read() {
+        match *command {
+            Command::Toggle(other) => {
+                next_mode.set(if *mode.get() == other { Mode::Play } else { other })
+            }
+            Command::Pause => switches.paused ^= true,
+            Command::Shield => switches.shielded ^= true,
+            Command::Overlay => switches.overlay ^= true,
+            Command::Restart => _ = commands.write_message(Restart),
+            Command::Step(steps) => {
+                _ = commands.write_message(LevelRequest::Open(file.neighbour(steps)))
+            }
+            Command::Horde => {
+                let Some(grid) = &grid else { continue };
+                let orcs: Vec<_> = orcs.iter().map(Body::tile).collect();
+                scatter_enemies(&mut commands, grid, &orcs, HORDE, &mut fastrand::Rng::new());
+            }
+        }
+    }
+    if switches.paused || *mode.get() == Mode::Inspect { time.pause() } else { time.unpause() }
+}

@@ -1,0 +1,129 @@
+//! Fits, follows, pans and zooms.
+
+use super::{Pointer, View};
+use crate::{
+    agents::Body,
+    game::{
+        Mode,
+        play::{Keys, Selected},
+    },
+    rules::{CurrentLevel, Restart, TILE},
+};
+use bevy::prelude::*;
+
+/// Points a second that the keys pan by.
+const PAN_SPEED: f32 = 700.0;
+/// The share of the window, around its middle, in which an orc walks without moving the camera.
+const CALM_ZONE: f32 = 0.16;
+
+pub(super) fn measure(window: Single<&Window>, level: Res<CurrentLevel>, mut view: ResMut<View>) {
+    let pixels = window.physical_size().as_vec2().max(Vec2::ONE);
+    let halves = |scale: f32| (scale * 2.0).floor() / 2.0;
+    let roomy = halves((pixels / Vec2::new(1280.0, 720.0)).min_element());
+    let tight = halves((pixels / Vec2::new(800.0, 600.0)).min_element());
+    view.pixels_per_point = halves(window.scale_factor() + 0.25).min(tight).max(roomy).max(1.0);
+    view.pixels = pixels;
+    view.level_size = Vec2::new(level.grid().width() as f32, level.grid().height() as f32);
+}
+
+/// Until the player zooms, a level that fits is shown whole, and a larger one from close by.
+pub(super) fn frame_level(mut restarts: MessageReader<Restart>, mut view: ResMut<View>) {
+    if restarts.read().count() > 0 {
+        view.reset();
+    }
+    if view.is_automatic {
+        let whole = view.zoom_to_fit(view.level_size);
+        let fits = whole >= view.pixels_per_point.floor();
+        view.zoom = if fits { whole } else { 2.0 * view.pixels_per_point };
+    }
+}
+
+pub(super) fn obey_input(
+    time: Res<Time<Real>>,
+    keys: Keys,
+    pointer: Res<Pointer>,
+    mut view: ResMut<View>,
+    mut wheel: Local<f32>,
+) {
+    use KeyCode::*;
+    let axis = |less, more| f32::from(keys.held(more)) - f32::from(keys.held(less));
+    let keyed = Vec2::new(
+        axis([KeyA, ArrowLeft], [KeyD, ArrowRight]),
+        axis([KeyW, ArrowUp], [KeyS, ArrowDown]),
+    );
+    let pan = keyed * PAN_SPEED * time.delta_secs().min(0.1) - pointer.pan;
+    if pan != Vec2::ZERO {
+        let point = view.centre + pan / view.tile_size();
+        view.look_at(point);
+    }
+    if keys.pressed(KeyF) {
+        view.reset();
+    }
+
+    *wheel += pointer.wheel + f32::from(keys.pressed(Equal)) - f32::from(keys.pressed(Minus));
+    if wheel.abs() >= 1.0 {
+        let anchor = pointer.screen.unwrap_or(view.size() / 2.0);
+        view.zooming = Some((view.zoom_after(*wheel as i32), anchor));
+        (view.is_automatic, view.follows, *wheel) = (false, false, wheel.fract());
+    }
+    if let Some((goal, anchor)) = view.zooming {
+        let from_middle = anchor - view.size() / 2.0;
+        let point = view.centre + from_middle / view.tile_size();
+        view.zoom *= (goal / view.zoom).powf(1.0 - (-24.0 * time.delta_secs()).exp());
+        if (view.zoom / goal - 1.0).abs() < 0.01 {
+            (view.zoom, view.zooming) = (goal, None);
+        }
+        view.centre = point - from_middle / view.tile_size();
+    }
+}
+
+pub(super) fn follow(
+    time: Res<Time<Real>>,
+    mode: Res<State<Mode>>,
+    mut restarts: MessageReader<Restart>,
+    selected: Query<(&Transform, &Body), With<Selected>>,
+    mut view: ResMut<View>,
+    mut has_found_orcs: Local<bool>,
+    mut resting_at: Local<Vec2>,
+) {
+    *has_found_orcs &= restarts.read().count() == 0;
+    let count = selected.iter().len() as f32;
+    let total: Vec2 =
+        selected.iter().map(|(at, _)| at.translation.xy() * Vec2::new(1.0, -1.0)).sum();
+    let orcs = (count > 0.0).then(|| total / (count * TILE));
+    let (room, offset) = (view.free_size() / view.tile_size(), view.free_offset());
+    let mut middle = view.centre - offset;
+
+    let is_walking = selected.iter().any(|(_, body)| body.velocity() != Vec2::ZERO);
+    let hands_off = view.zooming.is_none() && view.centre.abs_diff_eq(*resting_at, 1e-3);
+    if let Some(orcs) = orcs.filter(|_| is_walking && hands_off) {
+        view.keep_in_sight(orcs);
+    }
+    if let Some(orcs) = orcs.filter(|_| view.follows && *mode.get() == Mode::Play) {
+        let calm = room * CALM_ZONE / 2.0;
+        let goal = middle.clamp(orcs - calm, orcs + calm);
+        middle.smooth_nudge(&goal, 5.0, time.delta_secs());
+        if !std::mem::replace(&mut *has_found_orcs, true) {
+            middle = orcs;
+        }
+    }
+    // Left to itself, the camera shows nothing past the level's edge. The player may look half a
+    // window past it.
+    let inset =
+        if view.is_automatic { (room / 2.0).min(view.level_size / 2.0) } else { Vec2::ZERO };
+    view.centre = middle.clamp(inset, view.level_size - inset) + offset;
+    *resting_at = view.centre;
+}
+
+pub(super) fn aim(
+    view: Res<View>,
+    window: Single<&Window>,
+    camera: Single<(&mut Transform, &mut Projection)>,
+) {
+    let (mut transform, mut projection) = camera.into_inner();
+    let middle = view.to_tiles(view.size() / 2.0) * TILE;
+    transform.set_if_neq(Transform::from_xyz(middle.x, -middle.y, 0.0));
+    if let Projection::Orthographic(projection) = &mut *projection {
+        projection.scale = window.scale_factor() / view.zoom;
+    }
+}

@@ -1,0 +1,20 @@
+//! What part of the level is on screen, and where the pointer is on it.
+
+mod camera;
+mod pointer;
+mod projection;
+
+pub use pointer::Pointer;
+pub use projection::View;
+
+use super::Frame;
+use bevy::prelude::*;
+
+pub(super) fn plugin(app: &mut App) {
+    let look =
+        (camera::measure, camera::frame_level, camera::obey_input, camera::follow, camera::aim);
+    app.init_resource::<View>()
+        .init_resource::<Pointer>()
+        .add_systems(PreUpdate, pointer::read.in_set(Frame::Sense))
+        .add_systems(Update, look.chain().in_set(Frame::Look));
+}

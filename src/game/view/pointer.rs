@@ -1,0 +1,87 @@
+//! The mouse, in tiles, with clicks on panels left out.
+
+use super::View;
+use crate::grid::Tile;
+use bevy::{
+    input::mouse::{MouseScrollUnit, MouseWheel},
+    prelude::*,
+    window::WindowEvent,
+};
+use bevy_egui::{EguiContext, egui};
+
+/// What the mouse did to the level this frame.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct Pointer {
+    /// Where it is on screen, while it is in the window.
+    pub screen: Option<Vec2>,
+    /// The point in tiles under it, unless a panel is in the way of a button that isn't held.
+    pub point: Option<Vec2>,
+    /// The point in tiles at which the left button went down this frame.
+    pub pressed: Option<Vec2>,
+    /// Whether the left button went down on the level and is still down.
+    pub held: bool,
+    /// Whether such a hold ended this frame.
+    pub released: bool,
+    /// How far the right or middle button dragged the level, on screen.
+    pub(super) pan: Vec2,
+    /// The wheel's turn in notches, positive away from the player.
+    pub(super) wheel: f32,
+    panning: bool,
+}
+
+impl Pointer {
+    /// The tile under it. It may be outside the level.
+    pub fn tile(&self) -> Option<Tile> {
+        self.point.map(Tile::containing)
+    }
+}
+
+/// Reads events in their order, so that a click lands where it was made even in a slow frame.
+pub(super) fn read(
+    mut events: MessageReader<WindowEvent>,
+    window: Single<&Window>,
+    mut egui: Query<&mut EguiContext>,
+    view: Res<View>,
+    pointer: ResMut<Pointer>,
+) {
+    let pointer = pointer.into_inner();
+    let egui = egui.single_mut().ok().map(|mut context| context.get_mut().clone());
+    let is_on_level = |screen: &Vec2| {
+        let layer = egui.as_ref().and_then(|egui| egui.layer_id_at(egui::pos2(screen.x, screen.y)));
+        layer.is_none_or(|layer| layer.order == egui::Order::Background)
+    };
+    (pointer.pressed, pointer.released, pointer.pan, pointer.wheel) =
+        (None, false, Vec2::ZERO, 0.0);
+    for event in events.read() {
+        let on_level = pointer.screen.filter(is_on_level);
+        match event {
+            WindowEvent::CursorMoved(moved) => {
+                // A little inside its pixel, so that rounding can't tip an edge pixel over.
+                let screen =
+                    (moved.position * window.scale_factor() + 0.25) / view.pixels_per_point();
+                if let Some(before) = pointer.screen.replace(screen).filter(|_| pointer.panning) {
+                    pointer.pan += screen - before;
+                }
+            }
+            WindowEvent::CursorLeft(_) if !pointer.held => pointer.screen = None,
+            WindowEvent::MouseButtonInput(input) => {
+                match (input.button, input.state.is_pressed()) {
+                    (MouseButton::Left, true) => {
+                        pointer.pressed = on_level.map(|screen| view.to_tiles(screen));
+                        pointer.held = on_level.is_some();
+                    }
+                    (MouseButton::Left, false) => {
+                        pointer.released |= std::mem::take(&mut pointer.held)
+                    }
+                    (_, is_down) => pointer.panning = is_down && on_level.is_some(),
+                }
+            }
+            WindowEvent::MouseWheel(MouseWheel { unit, y, .. }) if on_level.is_some() => {
+                pointer.wheel += if *unit == MouseScrollUnit::Line { *y } else { y / 60.0 };
+            }
+            _ => {}
+        }
+    }
+    let reaches_level = |screen: &Vec2| pointer.held || pointer.released || is_on_level(screen);
+    pointer.point = pointer.screen.filter(reaches_level).map(|screen| view.to_tiles(screen));
+}

@@ -1,0 +1,139 @@
+//! Turns a level's markers into orcs, enemies and treasure.
+
+use super::{CurrentLevel, Restart, TILE};
+use crate::{
+    agents::{Agent, Arrived, Body, Failed, MoveTo, NavGrid, Urgent},
+    grid::Tile,
+    level::{Level, Marker, MarkerKind},
+};
+use bevy::{platform::collections::HashSet, prelude::*};
+
+const ORC: Agent = Agent { speed: 4.5, radius: 0.35 };
+const KNIGHT: Agent = Agent { speed: 3.6, radius: 0.35 };
+const OGRE: Agent = Agent { speed: 3.8, radius: 0.85 };
+/// Scattered enemies land at least this many tiles from the orcs, where there is room.
+const FAIR_DISTANCE: f32 = 8.0;
+
+/// One of the player's orcs.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(Urgent)]
+pub struct Player;
+
+/// A knight or an ogre.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Enemy;
+
+/// Treasure that is still to be collected.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Treasure;
+
+/// What a unit is, and where it started.
+#[derive(Component, Clone, Copy, Debug, Deref)]
+pub struct Home(pub Marker);
+
+/// A unit that no marker in the level stands for.
+#[derive(Component)]
+pub(super) struct Unmarked;
+
+pub(super) fn apply_level(
+    level: Res<CurrentLevel>,
+    grid: Option<ResMut<NavGrid>>,
+    mut restarts: MessageReader<Restart>,
+    units: Query<(Entity, &Home, Has<Unmarked>)>,
+    mut applied: Local<Option<Level>>,
+    mut commands: Commands,
+) {
+    let is_restart = restarts.read().count() > 0;
+    if !is_restart && !level.is_changed() {
+        return;
+    }
+    let layout = NavGrid::new(level.grid().clone(), TILE).with_origin(Vec2::ZERO);
+    match grid {
+        Some(mut grid) => grid.replace(level.grid().clone()),
+        None => commands.insert_resource(layout.clone()),
+    }
+
+    let before = applied.replace(level.0.clone()).filter(|_| !is_restart);
+    let old: HashSet<Marker> = before.iter().flat_map(Level::markers).copied().collect();
+    let new: HashSet<Marker> = level.markers().iter().copied().collect();
+    let is_orc = |marker: &Marker| marker.kind == MarkerKind::Player;
+    let mut needs_orc = !new.iter().any(is_orc);
+    let has_marked_orc = !needs_orc;
+    for (entity, home, is_unmarked) in &units {
+        let stays =
+            if is_unmarked { !(is_orc(home) && has_marked_orc) } else { new.contains(&home.0) };
+        if stays && !is_restart {
+            needs_orc &= !is_orc(home);
+        } else {
+            commands.entity(entity).despawn();
+        }
+    }
+    for &marker in level.markers().iter().filter(|marker| !old.contains(*marker)) {
+        spawn(&mut commands, &layout, marker, marker.tile.centre());
+    }
+    if needs_orc && let Some(marker) = level.spawns().into_iter().find(is_orc) {
+        spawn(&mut commands, &layout, marker, marker.tile.centre()).insert(Unmarked);
+    }
+}
+
+/// Adds `count` knights on random open tiles from which they can reach the first of `orcs`.
+pub fn scatter_enemies(
+    commands: &mut Commands,
+    grid: &NavGrid,
+    orcs: &[Tile],
+    count: usize,
+    rng: &mut fastrand::Rng,
+) {
+    let Some(&first) = orcs.first() else { return };
+    let is_joined = |tile: &Tile| grid.snapshot().is_reachable(first, *tile);
+    let is_fair =
+        |tile: &Tile| orcs.iter().all(|orc| orc.centre().distance(tile.centre()) >= FAIR_DISTANCE);
+    let (width, height) = (grid.grid().width() as i32, grid.grid().height() as i32);
+    let guesses = (0..count * 20).map(|_| Tile::new(rng.i32(0..width), rng.i32(0..height)));
+    let mut tiles: Vec<Tile> = guesses.filter(is_joined).filter(is_fair).take(count).collect();
+    if tiles.len() < count {
+        // The orcs' region is a small part of the map, so list it.
+        let (fair, near): (Vec<Tile>, _) = grid.grid().tiles().filter(is_joined).partition(is_fair);
+        let region = if fair.is_empty() { near } else { fair };
+        tiles.extend((tiles.len()..count).filter_map(|_| rng.choice(&region)));
+    }
+    // Neighbours on the map are then neighbours in memory.
+    tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
+    for tile in tiles {
+        let point = tile.centre() + (Vec2::new(rng.f32(), rng.f32()) - 0.5) * 0.25;
+        spawn(commands, grid, Marker { kind: MarkerKind::Enemy, tile }, point).insert(Unmarked);
+    }
+}
+
+fn spawn<'a>(
+    commands: &'a mut Commands,
+    grid: &NavGrid,
+    marker: Marker,
+    point: Vec2,
+) -> EntityCommands<'a> {
+    let place = (Home(marker), Transform::from_translation(grid.to_world(point).extend(0.0)));
+    match marker.kind {
+        MarkerKind::Player => commands.spawn((place, Player, ORC)),
+        MarkerKind::Enemy => commands.spawn((place, Enemy, KNIGHT)),
+        MarkerKind::Ogre => commands.spawn((place, Enemy, OGRE)),
+        MarkerKind::Treasure => commands.spawn((place, Treasure)),
+    }
+}
+
+pub(super) fn log_order(order: On<Insert, MoveTo>, orcs: Query<&MoveTo, With<Player>>) {
+    if let Ok(MoveTo(goal)) = orcs.get(order.entity) {
+        debug!("ordered to {goal}");
+    }
+}
+
+pub(super) fn log_arrival(arrival: On<Arrived>, orcs: Query<(), With<Player>>) {
+    if orcs.contains(arrival.entity) {
+        debug!("arrived at {}", arrival.tile);
+    }
+}
+
+pub(super) fn log_failure(failure: On<Failed>, orcs: Query<&Body, With<Player>>) {
+    if let Ok(body) = orcs.get(failure.entity) {
+        debug!("arrived at {}, short of the goal: {:?}", body.tile(), failure.cause);
+    }
+}
