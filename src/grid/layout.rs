@@ -103,7 +103,9 @@ impl Layout {
 
     /// Calls `visit` with the move, the node and the cost of each step from `node` in `mask`.
     #[inline(always)]
-    pub fn steps(&self, node: u32, mut mask: u8, mut visit: impl FnMut(usize, u32, u64)) {
+    pub fn steps(&self, node: u32, mask: u8, mut visit: impl FnMut(usize, u32, u64)) {
+        // Diagonals go last. The open list breaks ties for the newest, and so takes them first.
+        let mut mask = (u32::from(mask) * 0x101) & 0xaa55;
         let weight = |node: u32| if self.uniform { 1 } else { self.weights[node as usize] };
         let here = weight(node);
         while mask != 0 {

@@ -1,10 +1,12 @@
 //! A*'s open list: a priority queue that is quick while f grows slowly.
 
 use super::{Cost, Node};
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, mem::replace};
 
 const BUCKETS: u64 = 1024;
 const BUCKETS_PER_STEP: u64 = 32;
+/// The link after the last entry of a list.
+const END: u32 = u32::MAX;
 
 /// Entries wait unsorted in a ring of buckets, each a narrow range of f, and a bucket is sorted
 /// only when its turn comes. Among equal f in that bucket the newest entry leaves first, which
@@ -13,7 +15,12 @@ const BUCKETS_PER_STEP: u64 = 32;
 pub(super) struct OpenList {
     /// The entries up to the end of bucket `turn`, highest f first.
     front: Vec<(Cost, Node)>,
-    ring: Box<[Vec<(Cost, Node)>; BUCKETS as usize]>,
+    /// For each bucket, its newest entry in `waiting`.
+    ring: Box<[u32; BUCKETS as usize]>,
+    /// The entries of all buckets, each with a link to the next older of its own.
+    waiting: Vec<(Cost, Node, u32)>,
+    /// The first unused place in `waiting`, which links to the next.
+    unused: u32,
     /// One bit for each bucket of the ring that holds entries.
     occupied: [u64; BUCKETS as usize / 64],
     /// The entries too far ahead for the ring.
@@ -27,7 +34,9 @@ impl Default for OpenList {
     fn default() -> Self {
         Self {
             front: Vec::new(),
-            ring: Box::new(std::array::from_fn(|_| Vec::new())),
+            ring: Box::new([END; _]),
+            waiting: Vec::new(),
+            unused: END,
             occupied: Default::default(),
             far: BinaryHeap::new(),
             turn: 0,
@@ -40,11 +49,13 @@ impl OpenList {
     pub fn reset(&mut self, typical_step: Cost) {
         for (word, bits) in self.occupied.iter_mut().enumerate() {
             while *bits != 0 {
-                self.ring[word * 64 + bits.trailing_zeros() as usize].clear();
+                self.ring[word * 64 + bits.trailing_zeros() as usize] = END;
                 *bits &= *bits - 1;
             }
         }
         self.front.clear();
+        self.waiting.clear();
+        self.unused = END;
         self.far.clear();
         self.turn = 0;
         self.shift = (typical_step / BUCKETS_PER_STEP).max(2).ilog2();
@@ -63,7 +74,15 @@ impl OpenList {
             }
         } else if bucket - self.turn < BUCKETS {
             let slot = (bucket % BUCKETS) as usize;
-            self.ring[slot].push((f, node));
+            let (entry, mut place) = ((f, node, self.ring[slot]), self.unused);
+            match self.waiting.get_mut(place as usize) {
+                Some(unused) => (_, _, self.unused) = replace(unused, entry),
+                None => {
+                    place = self.waiting.len() as u32;
+                    self.waiting.push(entry);
+                }
+            }
+            self.ring[slot] = place;
             self.occupied[slot / 64] |= 1 << (slot % 64);
         } else {
             self.far.push(Reverse((f, node)));
@@ -82,7 +101,12 @@ impl OpenList {
         let far = self.far.peek().map(|entry| entry.0.0 >> self.shift);
         self.turn = self.next_occupied().into_iter().chain(far).min()?;
         let slot = (self.turn % BUCKETS) as usize;
-        self.front.append(&mut self.ring[slot]);
+        let mut place = replace(&mut self.ring[slot], END);
+        while let Some((f, node, link)) = self.waiting.get_mut(place as usize) {
+            self.front.push((*f, *node));
+            place = replace(link, replace(&mut self.unused, place));
+        }
+        self.front.reverse();
         self.occupied[slot / 64] &= !(1 << (slot % 64));
         while self.far.peek().is_some_and(|entry| entry.0.0 >> self.shift == self.turn) {
             self.front.extend(self.far.pop().map(|entry| entry.0));

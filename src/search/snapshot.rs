@@ -174,7 +174,8 @@ impl Drop for Frozen {
     fn drop(&mut self) {
         if self.derived.bytes() > 1 << 20 {
             let derived = std::mem::take(&mut self.derived);
-            rayon::spawn(move || drop(derived));
+            // If no thread can be had, they are dropped here.
+            _ = std::thread::Builder::new().spawn(move || drop(derived));
         }
     }
 }

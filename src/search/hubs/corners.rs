@@ -128,12 +128,14 @@ impl Corners {
         links: &mut Vec<Link>,
     ) {
         let run = self.scans.run_within(ray.bit, ray.free);
-        if (run < ray.free) & self.scans.is_marked(ray.bit + run) {
-            let (direction, length) = (2 * ray.side, length + Layout::STRAIGHT * run as u64);
-            let corner = layout.ahead(from, direction, run as u32);
-            links.push(self.link(corner, length, moves | 1 << direction));
+        if run < ray.free {
+            ray.free = run;
+            if self.scans.is_marked(ray.bit + run) {
+                let (direction, length) = (2 * ray.side, length + Layout::STRAIGHT * run as u64);
+                let corner = layout.ahead(from, direction, run as u32);
+                links.push(self.link(corner, length, moves | 1 << direction));
+            }
         }
-        ray.free = ray.free.min(run);
     }
 
     #[inline(always)]

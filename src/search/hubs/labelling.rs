@@ -16,6 +16,8 @@ use crate::search::{Wanted, open_list::OpenList};
 const SAMPLE_DEPTH: usize = 10;
 /// The work allowed for each entry that there is room for, in label entries read.
 const WORK_PER_ENTRY: usize = 400;
+/// The work that even a small map is allowed: about half a second.
+const LEAST_WORK: usize = 450_000_000;
 /// Following a link takes about as long as reading this many label entries.
 const LINK_WORK: usize = 8;
 /// And so does taking a corner from the open list and finding its label.
@@ -43,7 +45,7 @@ pub(super) fn label(
         labels: vec![Vec::new(); count],
         hubs: 0,
         entries_left: most_entries,
-        work_left: most_entries * WORK_PER_ENTRY,
+        work_left: (most_entries * WORK_PER_ENTRY).max(LEAST_WORK),
         wanted,
         tree: Vec::new(),
         open: OpenList::default(),
