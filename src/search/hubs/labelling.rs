@@ -13,7 +13,7 @@ use crate::grid::Layout;
 use crate::search::{Wanted, open_list::OpenList};
 
 /// The trees of a sample hold each waiting corner about this many times.
-const SAMPLE_DEPTH: usize = 10;
+const SAMPLE_DEPTH: usize = 5;
 /// The work allowed for each entry that there is room for, in label entries read.
 const WORK_PER_ENTRY: usize = 400;
 /// The work that even a small map is allowed: about half a second.
@@ -66,7 +66,7 @@ pub(super) fn label(
             sample.add(&labeller.tree);
         }
         // A thinned sample is a poor guide, unless it began with every way that is left.
-        let leave = if roots.len() == 0 { 0 } else { sample.size() / 3 };
+        let leave = if roots.len() == 0 { 0 } else { sample.size() / 8 };
         sample.cover(leave, |corner| labeller.add_hub(corner))?;
         waiting.retain(|&corner| !labeller.is_hub(corner));
     }
