@@ -61,7 +61,6 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Bench(args)) => bench::run(args),
-        None => anyhow::bail!("name a command; `orcstar --help` lists them"),
         #[cfg(feature = "plugin")]
         Some(Command::Simulate(args)) => simulate::run(args),
         #[cfg(feature = "game")]
