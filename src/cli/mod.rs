@@ -4,6 +4,7 @@ mod bench;
 mod check;
 #[cfg(feature = "game")]
 mod init;
+mod path;
 #[cfg(feature = "game")]
 mod play;
 mod search_args;
@@ -36,6 +37,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find a route on a level or a graph, and show it
+    Path(path::Args),
     /// Validate levels, and warn of treasure or enemies cut off from the player
     Check(check::Args),
     /// Solve a Moving AI scenario on one thread, and compare each cost with the file's
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
+        Some(Command::Path(args)) => path::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         #[cfg(feature = "plugin")]

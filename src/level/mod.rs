@@ -2,6 +2,7 @@
 
 mod edit;
 mod error;
+pub(crate) mod graph_file;
 mod model;
 mod moving_ai;
 mod read;
@@ -18,6 +19,7 @@ pub use edit::Span;
 pub use error::LevelError;
 #[cfg(feature = "tiled")]
 pub(crate) use error::printable;
+pub use graph_file::GraphFile;
 pub use model::{Costs, Level, Marker};
 pub use read::Format;
 pub use scenario::{Problem, Scenario};

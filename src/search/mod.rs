@@ -4,6 +4,7 @@ mod astar;
 mod auto;
 mod family;
 mod flow;
+mod graph;
 mod hubs;
 mod jumps;
 mod landmarks;
@@ -14,12 +15,17 @@ mod route;
 mod snapshot;
 mod space;
 mod tiles;
+mod trace;
 
 pub use astar::AStar;
-pub use family::Replanner;
+pub use family::{Distances, GraphRoute, Replanner};
 pub use flow::{Flow, FlowField};
+pub use graph::{Graph, GraphError, Place, Road};
 pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 pub use route::{NoRoute, Route};
 pub use snapshot::Snapshot;
 use snapshot::Wanted;
 pub use space::{Cost, Node, Observer, Outcome, Space};
+pub use trace::{Entry, Replay, State, Trace};
+#[cfg(any(feature = "cli", feature = "game"))]
+pub(crate) use trace::{Rounded, excess};

@@ -213,6 +213,11 @@ impl Options {
         }
     }
 
+    /// The quickest search under the same movement rule that guarantees the shortest route.
+    pub fn exact(&self) -> Self {
+        Self { moves: self.moves, diagonal: self.diagonal, ..Self::default() }
+    }
+
     /// Whether the movement rule is the default, by which bodies walk.
     pub(super) fn walks(&self) -> bool {
         (self.moves, self.diagonal) == Default::default()

@@ -6,8 +6,11 @@ mod bench_command;
 #[cfg(feature = "cli")]
 mod check_command;
 mod family;
+mod graphs;
 mod level_files;
 mod level_saving;
+#[cfg(feature = "cli")]
+mod path_command;
 mod reference;
 mod routes;
 mod shared_benchmarks;
@@ -17,3 +20,4 @@ mod tables;
 mod tiled_art;
 #[cfg(feature = "tiled")]
 mod tiled_maps;
+mod traces;

@@ -2,17 +2,19 @@
 
 mod bfs;
 mod d_star;
+mod distances;
 mod ida_star;
 mod keyed_queue;
 mod lpa_star;
+mod on_graph;
 mod on_grid;
 mod replanner;
 mod ruled_tiles;
 
-pub use replanner::Replanner;
+pub use {distances::Distances, on_graph::GraphRoute, replanner::Replanner};
 
 use super::{AStar, Algorithm, Cost, NoRoute, Node, Observer, Options, Space};
-use {d_star::DStar, lpa_star::LpaStar};
+use {d_star::DStar, distances::Everywhere, lpa_star::LpaStar};
 
 /// The cost of a node to which no way is known.
 pub(super) const INFINITE: Cost = Cost::MAX;

@@ -3,8 +3,9 @@
 use super::ruled_tiles::{Ground, RuledTiles, never_overestimates};
 use super::{Found, Watcher, search};
 use crate::grid::{Grid, Tile};
+use crate::search::trace::Recorder;
 use crate::search::{
-    Algorithm, Diagonal, Heuristic, Moves, NoRoute, Options, Route, Snapshot, Space,
+    Algorithm, Diagonal, Heuristic, Moves, NoRoute, Options, Route, Snapshot, Space, Trace,
 };
 
 impl Snapshot {
@@ -33,9 +34,26 @@ impl Snapshot {
         self.watched_route(from, to, options, &mut ())
     }
 
+    /// Like [`route_with`](Self::route_with), with a record of each step. It always searches, so
+    /// that there is something to see: a sealed goal floods the map, and
+    /// [`Algorithm::Auto`] uses no tables.
+    pub fn trace(
+        &self,
+        from: Tile,
+        to: Tile,
+        options: &Options,
+    ) -> (Result<Route, NoRoute>, Trace) {
+        let mut recorder = Recorder::on_grid(self.grid());
+        let route = check(options)
+            .and(check_open(self.grid(), from, to))
+            .and_then(|()| self.watched_route(from, to, options, &mut recorder));
+        let target = recorder.node(options.algorithm.source_and_target(from, to).1);
+        (route, recorder.finish(options.algorithm, target, self.layout().real_cost(1)))
+    }
+
     /// Searches between two open tiles.
     #[inline]
-    pub(super) fn watched_route(
+    fn watched_route(
         &self,
         from: Tile,
         to: Tile,
@@ -97,6 +115,11 @@ pub fn check(options: &Options) -> Result<(), NoRoute> {
         return Err(NoRoute::Unsuited("only a graph has estimates"));
     }
     options.check()
+}
+
+pub fn check_open(grid: &Grid, from: Tile, to: Tile) -> Result<(), NoRoute> {
+    grid.cost(from).ok_or(NoRoute::StartBlocked)?;
+    grid.cost(to).ok_or(NoRoute::GoalBlocked).map(drop)
 }
 
 /// Prices what a search found by the grid's own costs.

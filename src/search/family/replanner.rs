@@ -1,10 +1,10 @@
 //! An incremental search kept alive across edits and moves.
 
-use super::on_grid::{check, route_of};
+use super::on_grid::{check, check_open, route_of};
 use super::ruled_tiles::{Ground, RuledTiles};
 use super::{DStar, LpaStar, Watcher};
-use crate::grid::{Grid, MOVES, Tile};
-use crate::search::{Algorithm, NoRoute, Node, Options, Route};
+use crate::grid::{Grid, Layout, MOVES, Tile};
+use crate::search::{Algorithm, NoRoute, Node, Options, Route, Trace, trace::Recorder};
 
 /// LPA*, D* or D* Lite with its memory, so that each call repairs the last search.
 ///
@@ -62,8 +62,16 @@ impl Replanner {
     /// The route on the grid as it is now. It finds the edits since the last call by itself, and
     /// [`Route::expanded`] counts this call's work alone.
     pub fn route(&mut self, grid: &Grid, from: Tile, to: Tile) -> Result<Route, NoRoute> {
-        check_open(grid, from, to)?;
         self.watched_route(grid, from, to, &mut ())
+    }
+
+    /// Like [`route`](Self::route), with a record of each step.
+    pub fn trace(&mut self, grid: &Grid, from: Tile, to: Tile) -> (Result<Route, NoRoute>, Trace) {
+        let (algorithm, mut recorder) = (self.options.algorithm, Recorder::on_grid(grid));
+        let route = self.watched_route(grid, from, to, &mut recorder);
+        let scale = self.memory.as_ref().map_or(1.0, |memory| f64::from(memory.weights.scale));
+        let target = recorder.node(algorithm.source_and_target(from, to).1);
+        (route, recorder.finish(algorithm, target, 0.5 / scale / Layout::STRAIGHT as f64))
     }
 
     fn watched_route(
@@ -73,6 +81,7 @@ impl Replanner {
         to: Tile,
         watcher: &mut impl Watcher,
     ) -> Result<Route, NoRoute> {
+        check_open(grid, from, to)?;
         let options = &self.options;
         let (source, target) = options.algorithm.source_and_target(from, to);
         let memory = match &mut self.memory {
@@ -90,11 +99,6 @@ impl Replanner {
         };
         Ok(route_of(found.ok_or(NoRoute::Sealed)?, ground, grid, options))
     }
-}
-
-pub fn check_open(grid: &Grid, from: Tile, to: Tile) -> Result<(), NoRoute> {
-    grid.cost(from).ok_or(NoRoute::StartBlocked)?;
-    grid.cost(to).ok_or(NoRoute::GoalBlocked).map(drop)
 }
 
 impl Memory {

@@ -1,0 +1,56 @@
+//! `orcstar path`: finds one route on a level or a graph, and shows it.
+
+mod on_graph;
+mod on_level;
+mod report;
+
+use super::search_args::SearchArgs;
+use crate::level::{GraphFile, Level, source::read_bytes};
+use crate::search::Options;
+use std::{path::PathBuf, process::ExitCode};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  orcstar path assets/lessons/five-by-five.toml --from 0,0 --to 4,4
+  orcstar path assets/lessons/five-by-five.toml --from 0,0 --all
+  orcstar path assets/graphs/korea.toml --from Seoul --to Busan --heuristic estimates --trace")]
+pub(super) struct Args {
+    /// A level (.toml, Moving AI .map or Tiled .tmx), or a graph (.toml)
+    level: PathBuf,
+    /// The start: a tile, or a node's name. A graph's file may give it instead
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
+    from: Option<String>,
+    /// The goal: a tile, or a node's name. A graph's file may give it instead
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
+    to: Option<String>,
+    /// Print the cost from the start to everywhere, by Dijkstra's search
+    #[arg(long, conflicts_with_all = ["to", "trace", "algorithm", "heuristic", "weight", "estimate"])]
+    all: bool,
+    /// Print the open and closed lists after each step
+    #[arg(long)]
+    trace: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+    /// Change a graph node's estimate, and search by the estimates. May be repeated
+    #[arg(long, value_name = "NODE=COST", conflicts_with = "heuristic")]
+    estimate: Vec<String>,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let bytes = read_bytes(&args.level)?;
+    if GraphFile::is_graph(&bytes) {
+        on_graph::run(&args, GraphFile::from_bytes(&args.level, &bytes)?)
+    } else {
+        on_level::run(&args, &Level::from_bytes(&args.level, &bytes)?)
+    }
+}
+
+impl Args {
+    fn options(&self) -> Options {
+        // Whoever reads a trace expects the textbook: every neighbour, one tile at a time.
+        Options { prune: !self.trace, ..self.search.options() }
+    }
+}

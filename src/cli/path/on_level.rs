@@ -1,0 +1,109 @@
+//! `orcstar path` on a level.
+
+use super::{Args, report, report::Report};
+use crate::grid::Tile;
+use crate::level::{Level, Symbol};
+use crate::search::{Distances, Rounded, Route, Snapshot};
+use anyhow::{Context, ensure};
+use serde_json::json;
+use std::collections::HashSet;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+/// The largest picture, in tiles.
+const MOST_COLUMNS: i32 = 120;
+const MOST_ROWS: i32 = 70;
+
+pub fn run(args: &Args, level: &Level) -> anyhow::Result<ExitCode> {
+    ensure!(args.estimate.is_empty(), "{}: only a graph has estimates", args.level.display());
+    let (width, height) = (level.grid().width(), level.grid().height());
+    let tile = |flag: &str, text: &Option<String>| {
+        let text = text.as_deref().with_context(|| format!("a level needs {flag} X,Y"))?;
+        let tile: Tile = text.parse().context(flag.to_owned())?;
+        let (file, last) = (args.level.display(), Tile::new(width as i32 - 1, height as i32 - 1));
+        ensure!(
+            level.grid().contains(tile),
+            "{file}: {flag} {tile} is outside the map, which runs from 0,0 to {last}"
+        );
+        Ok(tile)
+    };
+    let (map, options) = (Snapshot::of(level.grid()), args.options());
+    let node = |node| json!([node % width, node / width]);
+    let from = tile("--from", &args.from)?;
+    if args.all {
+        return match map.distances(from, &options) {
+            Ok(distances) => {
+                Ok(print_distances(args, level, &distances).map(|()| ExitCode::SUCCESS)?)
+            }
+            Err(reason) => report::print(args, Err(reason), None, node),
+        };
+    }
+
+    let to = tile("--to", &args.to)?;
+    let (route, trace) = match args.trace.then(|| map.trace(from, to, &options)) {
+        Some((route, trace)) => (route, Some(trace)),
+        None => (map.route_with(from, to, &options), None),
+    };
+    let outcome = route.and_then(|route| {
+        let best = (!route.shortest).then(|| map.route_with(from, to, &options.exact()));
+        Ok(Report {
+            cost: route.cost,
+            expanded: route.expanded,
+            path: route.tiles().map(|tile| json!([tile.x, tile.y])).collect(),
+            best: best.transpose()?.map(|best| best.cost),
+            picture: picture(level, &route, from, to),
+        })
+    });
+    report::print(args, outcome, trace, node)
+}
+
+/// The route drawn on the whole map, or on the part around it, or else its turning points.
+fn picture(level: &Level, route: &Route, from: Tile, to: Tile) -> String {
+    let span = |along: fn(&Tile) -> i32, size: u32, most: i32| {
+        let values = route.waypoints.iter().map(along);
+        let around = (values.clone().min()? - 2).max(0)..(values.max()? + 3).min(size as i32);
+        [0..size as i32, around].into_iter().find(|span| span.len() as i32 <= most)
+    };
+    let columns = span(|tile| tile.x, level.grid().width(), MOST_COLUMNS);
+    let rows = span(|tile| tile.y, level.grid().height(), MOST_ROWS);
+    let (Some(columns), Some(rows)) = (columns, rows) else {
+        return route.waypoints.iter().map(Tile::to_string).collect::<Vec<_>>().join(" → ");
+    };
+    let on_route: HashSet<Tile> = route.tiles().collect();
+    let symbol = |tile| match level.terrain(tile) {
+        _ if tile == from => 'S',
+        _ if tile == to => 'G',
+        _ if on_route.contains(&tile) => 'o',
+        terrain => terrain.map_or(' ', |terrain| Symbol::Terrain(terrain).to_char()),
+    };
+    let corner = Tile::new(columns.start, rows.start);
+    let heading =
+        (corner != Tile::default()).then(|| format!("The top left tile here is {corner}."));
+    let rows = rows.map(|y| columns.clone().map(|x| symbol(Tile::new(x, y))).collect::<String>());
+    heading.into_iter().chain(rows).collect::<Vec<_>>().join("\n")
+}
+
+fn print_distances(args: &Args, level: &Level, distances: &Distances) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let row = |y| (0..level.grid().width() as i32).map(move |x| distances.to(Tile::new(x, y)));
+    let rows = (0..level.grid().height() as i32).map(row);
+    if args.json {
+        let rows: Vec<Vec<Option<f64>>> = rows.map(Iterator::collect).collect();
+        write!(out, "{{\"distances\":")?;
+        serde_json::to_writer(&mut out, &rows)?;
+        writeln!(out, "}}")?;
+    } else {
+        let farthest = rows.clone().flatten().flatten().fold(0.0, f64::max);
+        let width = format!("{farthest:.2}").len() + 1;
+        for row in rows {
+            for cost in row {
+                match cost {
+                    Some(cost) => write!(out, "{:>width$}", Rounded(cost, 2))?,
+                    None => write!(out, "{:>width$}", "-")?,
+                }
+            }
+            writeln!(out)?;
+        }
+    }
+    out.flush()
+}

@@ -1,0 +1,162 @@
+//! The observer that writes a trace.
+
+use super::{Action, Change, State, Step, Trace};
+use crate::grid::{Grid, Tile};
+use crate::search::family::{INFINITE, Standing, Watcher};
+use crate::search::{Algorithm, Cost, Node, Observer, Outcome};
+
+/// Enough for Dijkstra's search of every tile of 512×512, twice over.
+const MOST_CHANGES: usize = 2_000_000;
+const MOST_SKIPS: usize = 4 * MOST_CHANGES;
+
+pub struct Recorder {
+    trace: Trace,
+    /// The step that is being written.
+    action: Action,
+    /// Each node's last change.
+    latest: Vec<u32>,
+    /// The first change of IDA*'s current pass.
+    pass_start: usize,
+    /// The width and height of a grid, whose searches number tiles inside a border.
+    size: Option<(u32, u32)>,
+}
+
+impl Recorder {
+    pub fn on_graph(node_count: usize) -> Self {
+        let trace = Trace {
+            algorithm: Algorithm::Auto,
+            target: None,
+            node_count,
+            unit: 1.0,
+            steps: Vec::new(),
+            changes: vec![Change::default()],
+            skips: Vec::new(),
+            cut_short: false,
+        };
+        Self {
+            trace,
+            action: Action::Begin,
+            latest: vec![0; node_count],
+            pass_start: 1,
+            size: None,
+        }
+    }
+
+    pub fn on_grid(grid: &Grid) -> Self {
+        let size = (grid.width(), grid.height());
+        Self { size: Some(size), ..Self::on_graph(size.0 as usize * size.1 as usize) }
+    }
+
+    /// The number that the trace gives a tile of the grid.
+    pub fn node(&self, tile: Tile) -> Option<Node> {
+        let (width, height) = self.size?;
+        let (x, y) = (tile.x as u32, tile.y as u32);
+        (x < width && y < height).then(|| y * width + x)
+    }
+
+    /// `unit` is the real cost of one of the search's whole units.
+    pub fn finish(mut self, algorithm: Algorithm, target: Option<Node>, unit: f64) -> Trace {
+        self.next_step(Action::Begin);
+        let unit = if algorithm == Algorithm::Bfs { 1.0 } else { unit };
+        Trace { algorithm, target, unit, ..self.trace }
+    }
+
+    #[inline]
+    fn renumbered(&self, node: Node) -> Node {
+        let Some((width, _)) = self.size else { return node };
+        node - 2 * (node / (width + 2)) - width - 1
+    }
+
+    /// Ends the step being written. Returns whether there is room for another.
+    fn next_step(&mut self, action: Action) -> bool {
+        let Trace { steps, changes, skips, cut_short, .. } = &mut self.trace;
+        if !*cut_short {
+            let (changes_end, skips_end) = (changes.len() as u32, skips.len() as u32);
+            steps.push(Step { action: self.action, changes_end, skips_end });
+            self.action = action;
+            let is_full = changes.len() > MOST_CHANGES || skips.len() > MOST_SKIPS;
+            *cut_short = is_full && action != Action::Begin;
+        }
+        !*cut_short
+    }
+
+    #[inline]
+    fn write(&mut self, change: Change) {
+        let next = self.trace.changes.len() as u32;
+        let previous = std::mem::replace(&mut self.latest[change.node as usize], next);
+        self.trace.changes.push(Change { previous, ..change });
+    }
+
+    #[inline]
+    fn note(&mut self, [node, parent]: [Node; 2], g: Cost, h: Cost, state: State, improved: bool) {
+        if !self.trace.cut_short {
+            let (node, parent) = (self.renumbered(node), self.renumbered(parent));
+            self.write(Change { node, parent, g, h, previous: 0, state, improved });
+        }
+    }
+
+    fn line_of(&self, node: Node) -> Change {
+        Change { node, improved: false, ..self.trace.changes[self.latest[node as usize] as usize] }
+    }
+}
+
+impl Observer for Recorder {
+    fn closed(&mut self, node: Node, g: Cost) {
+        let node = self.renumbered(node);
+        if self.next_step(Action::Close(node)) {
+            self.write(Change { g, state: State::Closed, ..self.line_of(node) });
+        }
+    }
+
+    #[inline]
+    fn reached(&mut self, node: Node, parent: Node, g: Cost, h: Cost, outcome: Outcome) {
+        match outcome {
+            Outcome::Skipped if self.trace.cut_short => {}
+            Outcome::Skipped => self.trace.skips.push(self.renumbered(node)),
+            _ => self.note([node, parent], g, h, State::Open, outcome == Outcome::Improved),
+        }
+    }
+}
+
+impl Watcher for Recorder {
+    fn deepened(&mut self, bound: Cost) {
+        if self.action == Action::Begin {
+            self.action = Action::Deepen { bound };
+        } else if self.next_step(Action::Deepen { bound }) {
+            for index in self.pass_start..self.trace.changes.len() {
+                let line = self.line_of(self.trace.changes[index].node);
+                if line.state != State::Kept {
+                    self.write(Change { state: State::Kept, ..line });
+                }
+            }
+            self.pass_start = self.trace.changes.len();
+        }
+    }
+
+    fn put_off(&mut self, node: Node, parent: Node, g: Cost, h: Cost) {
+        self.note([node, parent], g, h, State::PastBound, false);
+    }
+
+    fn resumed(&mut self, report: impl Fn(Node, &mut Self)) {
+        self.action = Action::Resume;
+        let (width, height) = self.size.unwrap_or_default();
+        for row in 1..=height {
+            (1..=width).for_each(|column| report(row * (width + 2) + column, self));
+        }
+    }
+
+    fn raised(&mut self, node: Node) {
+        self.next_step(Action::Raise(self.renumbered(node)));
+    }
+
+    fn revised(&mut self, node: Node, parent: Node, g: Cost, h: Cost, standing: Standing) {
+        let state = match standing {
+            Standing::Open => State::Open,
+            Standing::Stale => State::Stale,
+            Standing::Settled if g < INFINITE => State::Kept,
+            Standing::Settled if self.latest[self.renumbered(node) as usize] == 0 => return,
+            Standing::Settled => return self.note([node, node], 0, 0, State::Unseen, false),
+        };
+        self.note([node, parent], g, h, state, false);
+    }
+}
