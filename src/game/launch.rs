@@ -37,7 +37,12 @@ pub fn run(launch: Launch) -> AppExit {
         ..default()
     };
     let bevy = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        // The editor answers a request to close, since there may be edits to save.
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
         .set(ImagePlugin::default_nearest())
         .set(LogPlugin { filter: format!("warn,{DEFAULT_FILTER}"), ..default() })
         // Our few shaders compile quickly, and no frame then shows half of the picture.

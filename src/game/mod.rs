@@ -3,15 +3,18 @@
 //! - `files` finds the assets, and reloads the level when its file changes;
 //! - `view` maps the screen to tiles, reads the pointer and moves the camera;
 //! - `play` turns input into orders, and keeps the score;
-//! - `draw` shows the terrain, the units and their routes;
+//! - `editor` paints the level, saves it, and picks another;
+//! - `draw` shows the terrain, the units and their routes, and `tiled_art` a Tiled map's own art;
 //! - `hud` lays the panels over them.
 
 pub mod draw;
+pub mod editor;
 pub mod files;
 pub mod hud;
 mod launch;
 pub mod play;
 mod screenshot;
+mod tiled_art;
 pub mod view;
 
 pub use launch::{Launch, run};
@@ -57,10 +60,10 @@ pub fn logic(app: &mut App) {
             before_the_fixed_steps.after(InputSystems).after(EguiPreUpdateSet::ProcessInput),
         )
         .configure_sets(Update, (Frame::Look, Frame::Draw).chain())
-        .add_plugins((rules::plugin, files::plugin, view::plugin, play::plugin));
+        .add_plugins((rules::plugin, files::plugin, view::plugin, play::plugin, editor::plugin));
 }
 
 /// Everything on screen.
 fn presentation(app: &mut App) {
-    app.add_plugins((draw::plugin, hud::plugin));
+    app.add_plugins((draw::plugin, tiled_art::plugin, hud::plugin, editor::panels));
 }

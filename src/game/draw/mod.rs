@@ -10,7 +10,7 @@ mod terrain;
 mod units;
 
 pub use art::{Art, Cell, Sheet};
-pub use overview::Overview;
+pub use overview::{Overview, Swatches, texture};
 
 use super::Frame;
 use crate::{agents::NavGrid, rules::TILE};
@@ -43,6 +43,17 @@ pub mod depth {
 #[derive(Resource, Clone, Copy, Debug, Default)]
 pub struct Unfinished(pub bool);
 
+/// Art that takes the place of our terrain: a Tiled map's.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct OtherArt {
+    /// Whether the level is shown in it.
+    pub is_used: bool,
+    /// Whether it covers all of the level that is in sight.
+    pub covers_view: bool,
+    /// Why it can't be shown.
+    pub error: Option<String>,
+}
+
 /// A point in tiles, at a depth, as a point of the world.
 pub fn to_world(point: Vec2, depth: f32) -> Vec3 {
     Vec3::new(point.x * TILE, -point.y * TILE, depth)
@@ -55,6 +66,7 @@ pub(super) fn plugin(app: &mut App) {
         .insert_resource(ClearColor(BACKDROP))
         .init_resource::<Art>()
         .init_resource::<Overview>()
+        .init_resource::<OtherArt>()
         .init_resource::<Unfinished>()
         .init_resource::<terrain::Chunks>()
         .init_resource::<decals::Decals>()

@@ -1,6 +1,6 @@
 //! The whole level as one small picture, for the minimap and for the view from afar.
 
-use super::{Art, BACKDROP, Cell, Sheet, Unfinished, depth, terrain::Chunks, to_world};
+use super::{Art, BACKDROP, Cell, OtherArt, Sheet, Unfinished, depth, terrain::Chunks, to_world};
 use crate::{
     grid::Tile,
     level::{Level, Terrain},
@@ -48,9 +48,17 @@ impl FromWorld for Overview {
     }
 }
 
+impl Overview {
+    /// Shows a picture of [`OtherArt`].
+    pub fn show(&mut self, pixels: RgbaImage, level: &Level) {
+        let size = world_size(level);
+        self.painting = Some(IoTaskPool::get().spawn(async move { (texture(pixels), size) }));
+    }
+}
+
 pub(super) fn refresh(
     level: Res<CurrentLevel>,
-    art: Res<Art>,
+    (art, other): (Res<Art>, Res<OtherArt>),
     chunks: Res<Chunks>,
     mut overview: ResMut<Overview>,
     mut images: ResMut<Assets<Image>>,
@@ -64,33 +72,51 @@ pub(super) fn refresh(
         sprite.custom_size = Some(size);
     }
     overview.is_stale |= level.is_changed() || art.is_changed();
-    if overview.is_stale && overview.painting.is_none() {
-        let (level, mut colours) = (level.0.clone(), [UVec3::ZERO; SWATCHES.len()]);
-        for (terrain, cell) in SWATCHES {
-            colours[terrain as usize] = art.mean_colour(cell);
-        }
-        overview.painting = Some(
-            IoTaskPool::get().spawn(async move { (paint(&level, &colours), world_size(&level)) }),
-        );
+    if overview.is_stale && overview.painting.is_none() && !other.is_used {
+        let (level, swatches) = (level.0.clone(), Swatches::of(&art));
+        let paint =
+            async move { (texture(swatches.paint(&level, MOST_PIXELS)), world_size(&level)) };
+        overview.painting = Some(IoTaskPool::get().spawn(paint));
         overview.is_stale = false;
     }
-    let is_seen = !chunks.cover_view && sprite.custom_size == Some(world_size(&level));
+    let is_seen =
+        !chunks.cover_view && !other.covers_view && sprite.custom_size == Some(world_size(&level));
     visibility.set_if_neq(if is_seen { Visibility::Inherited } else { Visibility::Hidden });
     unfinished.0 |= overview.painting.is_some();
     Ok(())
 }
 
-fn paint(level: &Level, colours: &[UVec3]) -> Image {
-    let (width, height) = (level.grid().width(), level.grid().height());
-    let step = width.max(height).div_ceil(MOST_PIXELS);
-    let pixels = RgbaImage::from_fn(width.div_ceil(step), height.div_ceil(step), |x, y| {
-        let mut total = UVec4::ZERO;
-        for (dx, dy) in (0..step).flat_map(|dy| (0..step).map(move |dx| (dx, dy))) {
-            let terrain = level.terrain(Tile::new((x * step + dx) as i32, (y * step + dy) as i32));
-            total += terrain.map_or(UVec4::ZERO, |terrain| colours[terrain as usize].extend(1));
+/// The colour that stands for each terrain.
+pub struct Swatches([UVec3; SWATCHES.len()]);
+
+impl Swatches {
+    /// The mean colours of the art.
+    pub fn of(art: &Art) -> Self {
+        let mut colours = [UVec3::ZERO; SWATCHES.len()];
+        for (terrain, cell) in SWATCHES {
+            colours[terrain as usize] = art.mean_colour(cell);
         }
-        Rgba((total.xyz() / total.w).extend(255).to_array().map(|channel| channel as u8))
-    });
+        Self(colours)
+    }
+
+    /// A picture of a level, with at most `most_pixels` on a side.
+    pub fn paint(&self, level: &Level, most_pixels: u32) -> RgbaImage {
+        let (width, height) = (level.grid().width(), level.grid().height());
+        let step = width.max(height).div_ceil(most_pixels);
+        RgbaImage::from_fn(width.div_ceil(step), height.div_ceil(step), |x, y| {
+            let mut total = UVec4::ZERO;
+            for (dx, dy) in (0..step).flat_map(|dy| (0..step).map(move |dx| (dx, dy))) {
+                let terrain =
+                    level.terrain(Tile::new((x * step + dx) as i32, (y * step + dy) as i32));
+                total += terrain.map_or(UVec4::ZERO, |terrain| self.0[terrain as usize].extend(1));
+            }
+            Rgba((total.xyz() / total.w).extend(255).to_array().map(|channel| channel as u8))
+        })
+    }
+}
+
+/// A picture as a texture that is crisp when enlarged and smooth when shrunk.
+pub fn texture(pixels: RgbaImage) -> Image {
     let mut image = Image::from_dynamic(pixels.into(), true, RenderAssetUsages::default());
     let min_filter = ImageFilterMode::Linear;
     image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {

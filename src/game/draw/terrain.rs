@@ -2,7 +2,7 @@
 //! neither memory nor time.
 
 use super::{
-    Art, Cell, Sheet, Unfinished,
+    Art, Cell, OtherArt, Sheet, Unfinished,
     autotile::{WATER_FRAMES, pieces, scatter},
     depth, to_world,
 };
@@ -43,7 +43,7 @@ struct Chunk {
 pub(super) fn stream(
     level: Res<CurrentLevel>,
     view: Res<View>,
-    art: Res<Art>,
+    (art, other): (Res<Art>, Res<OtherArt>),
     chunks: ResMut<Chunks>,
     mut unfinished: ResMut<Unfinished>,
     mut commands: Commands,
@@ -60,7 +60,9 @@ pub(super) fn stream(
     }
 
     let sight = view.visible_tiles();
-    let is_close = view.zoom() >= FARTHEST_ZOOM && sight.size().element_product() <= MOST_TILES;
+    let is_close = !other.is_used
+        && view.zoom() >= FARTHEST_ZOOM
+        && sight.size().element_product() <= MOST_TILES;
     // Corners run one past the last tile, and a tree's crown reaches past its own.
     let chunk_of = |tile: IVec2| tile.clamp(IVec2::ZERO, size(&level)) / SIDE;
     let wanted = IRect { min: chunk_of(sight.min - 2), max: chunk_of(sight.max + 2) };

@@ -34,8 +34,8 @@ pub fn built_in(path: &Path) -> Option<&'static [u8]> {
     BUILT_IN.get_file(plain).map(File::contents)
 }
 
-/// The level or graph files in a folder of the assets, by name: those on disk if there are any,
-/// and else the built-in ones.
+/// The level or graph files in a folder of the assets, by name: those on disk, and then the
+/// other built-in ones, which saving a first level of one's own must not hide.
 pub fn list(folder: &str) -> Vec<PathBuf> {
     let is_listed = |path: &PathBuf| {
         let is_hidden =
@@ -44,12 +44,12 @@ pub fn list(folder: &str) -> Vec<PathBuf> {
     };
     let on_disk = fs::read_dir(Path::new(ROOT).join(folder)).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = on_disk.map(|entry| entry.path()).filter(is_listed).collect();
-    if paths.is_empty() {
-        let files = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files);
-        paths.extend(files.map(|file| Path::new(ROOT).join(file.path())).filter(is_listed));
-    }
     paths.sort();
-    paths
+    let files = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files);
+    let built_in = files.map(|file| Path::new(ROOT).join(file.path())).filter(is_listed);
+    let mut others: Vec<PathBuf> = built_in.filter(|path| !paths.contains(path)).collect();
+    others.sort();
+    [paths, others].concat()
 }
 
 /// The path and the contents of each built-in file.

@@ -69,8 +69,8 @@ impl LevelFile {
         self.error.as_ref()
     }
 
-    /// The level that is `steps` after this one, going round.
-    pub fn neighbour(&self, steps: isize) -> PathBuf {
+    /// The levels to choose from, and which of them is open.
+    pub fn all_levels(&self) -> (Vec<PathBuf>, Option<usize>) {
         let mut paths = assets::list("levels");
         let place = |paths: &[PathBuf], wanted: &Path| {
             let whole = std::path::absolute(wanted).ok();
@@ -79,8 +79,22 @@ impl LevelFile {
         if place(&paths, &self.first).is_none() {
             paths.insert(0, self.first.clone());
         }
-        let next = place(&paths, &self.path).map_or(0, |index| index as isize + steps);
+        let open = place(&paths, &self.path);
+        (paths, open)
+    }
+
+    /// The level that is `steps` after this one, going round.
+    pub fn neighbour(&self, steps: isize) -> PathBuf {
+        let (mut paths, open) = self.all_levels();
+        let next = open.map_or(0, |index| index as isize + steps);
         paths.swap_remove(next.rem_euclid(paths.len() as isize) as usize)
+    }
+
+    /// Takes `path`, to which the level has just been written, for its file.
+    pub fn adopt(&mut self, path: PathBuf) {
+        self.held.take_if(|request| *request == LevelRequest::Reload);
+        (self.is_shown, self.error, self.loading) = (true, None, None);
+        (self.watch, self.path) = (Watch::new([path.clone()]), path);
     }
 
     /// Says in the log how the latest load went.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::{
-        draw::{Art, Cell},
+        draw::{Art, Cell, OtherArt},
         files::LevelFile,
         play::{Command, Score, Switches, Verdict},
         view::View,
@@ -77,9 +77,11 @@ pub(super) fn announce(
 pub(super) fn report_errors(
     mut contexts: EguiContexts,
     (theme, art, view): (Res<Theme>, Res<Art>, Res<View>),
-    file: Res<LevelFile>,
+    (file, other): (Res<LevelFile>, Res<OtherArt>),
 ) -> Result {
-    let Some(error) = file.error().map(ToString::to_string).or(art.error.clone()) else {
+    let Some(error) =
+        file.error().map(ToString::to_string).or(art.error.clone()).or(other.error.clone())
+    else {
         return Ok(());
     };
     let area = theme::floating("error", Align2::CENTER_TOP, Vec2::new(0.0, 52.0));

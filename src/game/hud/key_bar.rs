@@ -24,6 +24,7 @@ pub(super) fn show(
     let keys = [
         ("Tab", "watch A*", Command::Toggle(Mode::Inspect), false),
         ("E", "edit", Command::Toggle(Mode::Edit), false),
+        ("L", "levels", Command::Pick, false),
         ("Space", "pause", Command::Pause, switches.paused),
         ("R", "restart", Command::Restart, false),
         ("P", "previous", Command::Step(-1), false),
@@ -53,7 +54,7 @@ pub(super) fn show(
 }
 
 /// A key in gold, and what it does.
-pub(super) fn key_label(key: &str, action: &str, colour: Color32) -> LayoutJob {
+pub fn key_label(key: &str, action: &str, colour: Color32) -> LayoutJob {
     let mut job = LayoutJob::default();
     job.append(key, 0.0, egui::TextFormat::simple(theme::pixel_font(16.0), GOLD));
     job.append(action, 8.0, egui::TextFormat::simple(theme::pixel_font(16.0), colour));

@@ -7,6 +7,8 @@ mod minimap;
 mod status;
 pub mod theme;
 
+pub(super) use key_bar::key_label;
+
 use super::Mode;
 use crate::agents::NavGrid;
 use bevy::prelude::*;

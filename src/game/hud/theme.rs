@@ -30,7 +30,8 @@ const PIXEL_FONT: &str = "pixel";
 /// The theme's textures. It exists once the fonts can be used.
 #[derive(Resource, Clone, Copy, Debug)]
 pub struct Theme {
-    sprites: egui::TextureId,
+    /// [`Art::sprites`], for painting.
+    pub sprites: egui::TextureId,
 }
 
 impl Theme {

@@ -24,6 +24,8 @@ pub enum Command {
     Restart,
     /// Opens the level this many after the present one.
     Step(isize),
+    /// Shows the level picker.
+    Pick,
     /// Makes the orcs invulnerable, or mortal again.
     Shield,
     /// Adds a thousand enemies.
@@ -85,6 +87,7 @@ pub(super) fn press(keys: Keys, mode: Res<State<Mode>>, mut commands: MessageWri
         (KeyCode::KeyR, Command::Restart),
         (KeyCode::KeyN, Command::Step(1)),
         (KeyCode::KeyP, Command::Step(-1)),
+        (KeyCode::KeyL, Command::Pick),
         (KeyCode::KeyI, Command::Shield),
         (KeyCode::KeyH, Command::Horde),
         (KeyCode::KeyO, Command::Overlay),
@@ -118,6 +121,8 @@ pub(super) fn obey(
             Command::Step(steps) => {
                 _ = commands.write_message(LevelRequest::Open(file.neighbour(steps)))
             }
+            // The editor has the dialogs.
+            Command::Pick => {}
             Command::Horde => {
                 let Some(grid) = &grid else { continue };
                 let orcs: Vec<_> = orcs.iter().map(Body::tile).collect();

@@ -1,0 +1,222 @@
+//! The editor's questions and passing remarks.
+
+use super::{
+    Action, Dialog, Document, Prompt, actions::levels_folder, guard::Next, saving::path_for,
+};
+use crate::game::{
+    hud::theme::{self, DANGER, GOLD, QUIET, TEXT, pixel},
+    view::View,
+};
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{
+        self, Align, Align2, Button, Key, Layout, TextEdit, Ui,
+        text::{CCursor, CCursorRange},
+    },
+};
+use std::{mem::Discriminant, path::Path};
+
+const WIDTH: f32 = 460.0;
+/// The seconds for which a notice shows: this many, and more for each letter.
+const NOTICE_TIME: f32 = 1.5;
+
+/// Shows `contents` under a title, over a dimmed level. Says whether Escape was pressed.
+pub(super) fn modal(
+    context: &egui::Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui),
+) -> bool {
+    let id = egui::Id::new(title);
+    let frame = theme::plate().fill(theme::PANEL).inner_margin(18);
+    let area = egui::Modal::default_area(id).fade_in(false);
+    let modal = egui::Modal::new(id)
+        .area(area)
+        .frame(frame)
+        .backdrop_color(egui::Color32::from_black_alpha(140));
+    modal.show(context, |ui| {
+        ui.set_width(width);
+        ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
+        ui.spacing_mut().button_padding = egui::vec2(12.0, 5.0);
+        ui.label(egui::RichText::new(title).font(theme::pixel_font(32.0)).color(GOLD));
+        contents(ui);
+    });
+    context.input(|input| input.key_pressed(Key::Escape))
+}
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    document: Res<Document>,
+    prompt: ResMut<Prompt>,
+    mut actions: MessageWriter<Action>,
+    mut last: Local<Option<Discriminant<Dialog>>>,
+) -> Result {
+    let prompt = prompt.into_inner();
+    let is_new =
+        std::mem::replace(&mut *last, prompt.dialog.as_ref().map(std::mem::discriminant)) != *last;
+    let Some(dialog) = &mut prompt.dialog else { return Ok(()) };
+    let file = document.path.file_name().unwrap_or_default().to_string_lossy();
+    let (accept, discard, cancel) = (Action::Accept, Action::Discard, ("Cancel", Action::Cancel));
+    let (title, choices) = match dialog {
+        Dialog::Open => return Ok(()),
+        Dialog::Unsaved => {
+            ("Save your edits?", vec![("Save", accept), ("Don't save", discard), cancel])
+        }
+        Dialog::Overtaken => (
+            "The file has changed",
+            vec![
+                ("Keep my edits", accept),
+                ("Save as…", Action::AskSaveAs),
+                ("Load the file", discard),
+            ],
+        ),
+        Dialog::SaveAs { .. } => ("Save as", vec![("Save", accept), cancel]),
+        Dialog::Replace(_) => {
+            ("Replace it?", vec![("Another name", Action::AskSaveAs), ("Replace", accept), cancel])
+        }
+        Dialog::New { .. } => ("New level", vec![("Create", accept), cancel]),
+        Dialog::Resize { .. } => ("Resize", vec![("Resize", accept), cancel]),
+    };
+    let escaped = modal(contexts.ctx_mut()?, title, WIDTH, |ui| {
+        question(ui, dialog, &file, matches!(prompt.next, Some(Next::Quit)));
+        if let Some(error) = &prompt.error {
+            ui.label(pixel(error, DANGER));
+        }
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            // The key that opened the dialog must not also answer it.
+            let entered = !is_new && ui.input(|input| input.key_pressed(Key::Enter));
+            for (index, (label, action)) in choices.into_iter().enumerate() {
+                if ui.add(Button::new(pixel(label, TEXT)).selected(index == 0)).clicked()
+                    || (index == 0 && entered)
+                {
+                    actions.write(action);
+                }
+            }
+        });
+    });
+    if escaped {
+        actions.write(Action::Cancel);
+    }
+    Ok(())
+}
+
+fn question(ui: &mut Ui, dialog: &mut Dialog, file: &str, is_quitting: bool) {
+    let say = |ui: &mut Ui, text: String| _ = ui.label(pixel(text, TEXT));
+    match dialog {
+        Dialog::Open => {}
+        Dialog::Unsaved => {
+            let leaving = if is_quitting { "closing the game" } else { "opening another level" };
+            say(ui, format!("{file} has edits that {leaving} would lose."));
+        }
+        Dialog::Overtaken => {
+            say(ui, format!("{file} was changed on disk while you have unsaved edits."));
+            ui.label(pixel("If you keep yours, saving replaces the file's map. If you load the file, undo brings yours back.", QUIET));
+        }
+        Dialog::SaveAs { folder, name, reason } => {
+            reason.iter().for_each(|reason| say(ui, reason.to_string()));
+            name_field(ui, folder, name);
+        }
+        Dialog::Replace(path) => {
+            say(ui, format!("{} already exists. What it holds would be lost.", path.display()))
+        }
+        Dialog::New { name, size } => {
+            name_field(ui, &levels_folder(), name);
+            size_fields(ui, size, false);
+        }
+        Dialog::Resize { size, anchor } => {
+            size_fields(ui, size, true);
+            ui.horizontal(|ui| {
+                anchor_picker(ui, anchor);
+                ui.add(egui::Label::new(pixel("Where the present map goes. New ground is grass, and undo brings back what is cut off.", QUIET)).wrap());
+            });
+        }
+    }
+}
+
+fn name_field(ui: &mut Ui, folder: &Path, name: &mut String) {
+    field(ui, name, WIDTH - 12.0, true);
+    let path = path_for(folder, name).map_or(" ".into(), |path| path.display().to_string());
+    ui.label(pixel(path, QUIET));
+}
+
+fn size_fields(ui: &mut Ui, [width, height]: &mut [String; 2], is_first: bool) {
+    ui.allocate_ui_with_layout(
+        egui::vec2(WIDTH, 28.0),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            field(ui, width, 64.0, is_first);
+            ui.label(pixel("×", TEXT));
+            field(ui, height, 64.0, false);
+            ui.label(pixel("tiles", TEXT));
+        },
+    );
+}
+
+/// A line of text, selected whole on getting the focus so that typing replaces it. The first of a
+/// dialog takes the focus whenever nothing has it.
+fn field(ui: &mut Ui, text: &mut String, width: f32, is_first: bool) {
+    let edit =
+        TextEdit::singleline(text).font(theme::pixel_font(16.0)).desired_width(width).margin(6);
+    let mut output = edit.return_key(None).show(ui);
+    let takes_focus = is_first && ui.memory(|memory| memory.focused().is_none());
+    if takes_focus {
+        output.response.request_focus();
+    }
+    if takes_focus || output.response.gained_focus() {
+        let whole = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        output.state.cursor.set_char_range(Some(whole));
+        output.state.store(ui.ctx(), output.response.id);
+    }
+}
+
+fn anchor_picker(ui: &mut Ui, anchor: &mut IVec2) {
+    let (whole, _) = ui.allocate_exact_size(egui::Vec2::splat(78.0), egui::Sense::hover());
+    for place in (0..9).map(|index| IVec2::new(index % 3, index / 3)) {
+        let corner = whole.min + egui::vec2(place.x as f32, place.y as f32) * 26.0;
+        let cell = egui::Rect::from_min_size(corner, egui::Vec2::splat(24.0));
+        let response = ui.interact(cell, ui.id().with((place.x, place.y)), egui::Sense::CLICK);
+        if response.clicked() {
+            *anchor = place;
+        }
+        let fill = if *anchor == place { GOLD } else { ui.style().interact(&response).bg_fill };
+        ui.painter().rect_filled(cell, 2, fill);
+    }
+}
+
+pub(super) fn notify(
+    mut contexts: EguiContexts,
+    (time, view): (Res<Time<Real>>, Res<View>),
+    mut drags: MessageReader<FileDragAndDrop>,
+    mut prompt: ResMut<Prompt>,
+    mut is_hovered: Local<bool>,
+) -> Result {
+    if let Some(drag) = drags.read().last() {
+        *is_hovered = matches!(drag, FileDragAndDrop::HoveredFile { .. });
+    }
+    if *is_hovered {
+        prompt.notify("Drop it to open it");
+    }
+    let Some((text, age)) = &mut prompt.notice else { return Ok(()) };
+    *age += time.delta_secs().min(0.1);
+    let left = NOTICE_TIME + text.chars().count() as f32 * 0.05 - *age;
+    let middle = Vec2::new(0.0, view.margins.max.y + 44.0);
+    theme::floating("notice", Align2::CENTER_BOTTOM, middle)
+        .order(egui::Order::Foreground)
+        .interactable(false)
+        .show(contexts.ctx_mut()?, |ui| {
+            ui.set_opacity((3.0 * left).clamp(0.0, 1.0));
+            let text = ui.painter().layout(
+                text.clone(),
+                theme::pixel_font(16.0),
+                TEXT,
+                (view.size().x - 400.0).max(280.0),
+            );
+            theme::plate().stroke((1.0, GOLD)).inner_margin(10).show(ui, |ui| ui.label(text));
+        });
+    if left <= 0.0 {
+        prompt.notice = None;
+    }
+    Ok(())
+}

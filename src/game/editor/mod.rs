@@ -1,0 +1,70 @@
+//! The level editor, the level picker, and the guard over unsaved work.
+//!
+//! The pointer paints (`stroke`), and keys and buttons send an [`Action`]. Both change the
+//! [`Document`], which hands its level to the running game.
+
+mod actions;
+mod dialogs;
+mod document;
+mod guard;
+mod history;
+mod keys;
+mod marks;
+mod panels;
+mod picker;
+mod saving;
+mod stroke;
+mod tools;
+
+pub use actions::Action;
+pub use document::Document;
+pub use guard::{Dialog, Prompt};
+
+use super::{
+    Frame, Mode,
+    hud::{Prepare, theme},
+    view::View,
+};
+use crate::rules::{ApplyLevel, Grace};
+use bevy::{input::keyboard::KeyboardInput, prelude::*, window::WindowCloseRequested};
+use bevy_egui::EguiPrimaryContextPass;
+
+/// Everything but the panels, which also runs with no window.
+pub(super) fn plugin(app: &mut App) {
+    let edit = (keys::press, stroke::paint).chain().run_if(in_state(Mode::Edit));
+    let act = (
+        edit,
+        keys::chord,
+        saving::finish,
+        guard::intercept,
+        actions::obey,
+        document::report_unsaved,
+    );
+    app.add_message::<Action>()
+        .add_message::<FileDragAndDrop>()
+        .add_message::<KeyboardInput>()
+        .add_message::<WindowCloseRequested>()
+        .init_resource::<Document>()
+        .init_resource::<Prompt>()
+        .init_resource::<saving::Saving>()
+        .init_resource::<stroke::Pen>()
+        .add_systems(PreUpdate, keys::mute_behind_dialogs.in_set(Frame::Sense))
+        .add_systems(PreUpdate, act.chain().after(Frame::Act).before(Frame::Load))
+        .add_systems(PreUpdate, document::exchange.after(Frame::Load).before(ApplyLevel))
+        .add_systems(OnExit(Mode::Edit), (stroke::lift, give_a_head_start));
+}
+
+/// The panels, and the marks over the level.
+pub(super) fn panels(app: &mut App) {
+    let editing = (marks::draw, panels::show).chain().run_if(in_state(Mode::Edit));
+    let shown = (editing, picker::show, dialogs::show, dialogs::notify).chain();
+    app.init_resource::<marks::CutOff>()
+        .add_systems(Update, marks::find_cut_off.run_if(in_state(Mode::Edit)))
+        .add_systems(OnExit(Mode::Edit), |mut view: ResMut<View>| view.margins = View::PLAY_MARGINS)
+        .add_systems(EguiPrimaryContextPass, shown.after(Prepare).run_if(theme::is_ready));
+}
+
+/// The enemies have had all the time of the edit to surround the orcs.
+fn give_a_head_start(mut grace: ResMut<Grace>) {
+    *grace = Grace::default();
+}

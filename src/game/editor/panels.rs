@@ -1,0 +1,277 @@
+//! The editor's bars: the file above, the palette at the left, and the tools below.
+
+use super::{
+    Action, Document,
+    keys::{PALETTE, TOOLS},
+    marks::CutOff,
+    stroke::Pen,
+    tools::Tool,
+};
+use crate::{
+    game::{
+        Mode,
+        draw::{Art, Cell, Sheet},
+        hud::{
+            key_label,
+            theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
+        },
+        play::{Command, Switches},
+        view::{Pointer, View},
+    },
+    level::{Costs, MarkerKind, Symbol, Terrain},
+};
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Align, Align2, Button, Layout, Ui},
+};
+
+const BAR: f32 = 38.0;
+const SIDE: f32 = 172.0;
+/// A window narrower than this many points has no room for words that can be done without.
+const ROOMY: f32 = 1100.0;
+
+/// The picture that stands for a symbol.
+pub(super) fn swatch(symbol: Symbol) -> Cell {
+    let (column, row) = match symbol {
+        Symbol::Terrain(Terrain::Grass) => (0, 0),
+        Symbol::Terrain(Terrain::Road) => (1, 0),
+        Symbol::Terrain(Terrain::Mud) => (2, 0),
+        Symbol::Terrain(Terrain::Shallows) => (3, 0),
+        Symbol::Terrain(Terrain::DeepWater) => (4, 0),
+        Symbol::Terrain(Terrain::Wall) => (5, 0),
+        Symbol::Terrain(Terrain::Tree) => (6, 0),
+        Symbol::Marker(MarkerKind::Player) => (4, 1),
+        Symbol::Marker(MarkerKind::Enemy) => (5, 1),
+        Symbol::Marker(MarkerKind::Ogre) => (6, 1),
+        Symbol::Marker(MarkerKind::Treasure) => (7, 1),
+    };
+    Cell(Sheet::Tiles, column, row)
+}
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (theme, art, switches): (Res<Theme>, Res<Art>, Res<Switches>),
+    (document, cut_off, pointer): (Res<Document>, Res<CutOff>, Res<Pointer>),
+    (mut pen, mut view): (ResMut<Pen>, ResMut<View>),
+    mut commands: Commands,
+    mut shown: Local<usize>,
+) -> Result {
+    let (context, size) = (contexts.ctx_mut()?, view.size());
+    view.margins = Rect { min: Vec2::new(SIDE, BAR + 2.0), max: Vec2::new(0.0, BAR) };
+    let is_roomy = size.x >= ROOMY;
+
+    dock(
+        context,
+        "file bar",
+        Rect::new(0.0, 0.0, size.x, BAR),
+        Layout::right_to_left(Align::Center),
+        |ui| {
+            if ui.button(key_label("E", "play", TEXT)).clicked() {
+                commands.write_message(Command::Toggle(Mode::Edit));
+            }
+            if is_roomy {
+                let pause = Button::selectable(switches.paused, key_label("Space", "pause", QUIET));
+                if ui.add(pause).clicked() {
+                    commands.write_message(Command::Pause);
+                }
+            }
+            let restart = Button::selectable(false, pixel("restart", QUIET));
+            if ui
+                .add(restart)
+                .on_hover_text(pixel("Puts every unit back on its marker", TEXT))
+                .clicked()
+            {
+                commands.write_message(Command::Restart);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                file_buttons(ui, &document, &mut commands);
+                file_name(ui, &document);
+            });
+        },
+    );
+
+    dock(
+        context,
+        "palette",
+        Rect::new(0.0, BAR, SIDE, size.y - BAR),
+        Layout::top_down(Align::Min),
+        |ui| {
+            palette(ui, &theme, &art, document.level().costs(), &mut pen);
+        },
+    );
+
+    dock(
+        context,
+        "tool bar",
+        Rect::new(0.0, size.y - BAR, size.x, size.y),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            tools(ui, &mut pen, size.x >= 760.0);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let text = whereabouts(&document, &pen, &pointer, is_roomy);
+                ui.add(egui::Label::new(pixel(text, QUIET)).truncate());
+            });
+        },
+    );
+
+    if !cut_off.markers.is_empty() {
+        theme::floating("cut off", Align2::LEFT_TOP, Vec2::new(SIDE + 8.0, BAR + 6.0)).show(
+            context,
+            |ui| {
+                let text =
+                    pixel(format!("{} cut off from the orcs", cut_off.markers.len()), DANGER);
+                let button = Button::image_and_text(theme.icon(&art, Cell::WARNING, 16.0), text)
+                    .fill(theme::PANEL);
+                let button = button
+                    .stroke((1.0, DANGER))
+                    .wrap_mode(egui::TextWrapMode::Extend)
+                    .min_size(egui::vec2(0.0, 26.0));
+                if ui
+                    .add(button)
+                    .on_hover_text(pixel("Click to look at the next one", TEXT))
+                    .clicked()
+                {
+                    *shown += 1;
+                    view.look_at(cut_off.markers[*shown % cut_off.markers.len()].tile.centre());
+                }
+            },
+        );
+    }
+    Ok(())
+}
+
+/// A panel that fills a rectangle of the window.
+fn dock(
+    context: &egui::Context,
+    name: &'static str,
+    place: Rect,
+    layout: Layout,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let place = theme::rect(place);
+    egui::Area::new(name.into()).fixed_pos(place.min).constrain(false).fade_in(false).show(
+        context,
+        |ui| {
+            ui.allocate_rect(place, egui::Sense::hover());
+            ui.painter().rect(
+                place,
+                0,
+                theme::PANEL,
+                (1.0, theme::RAISED),
+                egui::StrokeKind::Middle,
+            );
+            let mut ui =
+                ui.new_child(egui::UiBuilder::new().max_rect(place.shrink(6.0)).layout(layout));
+            ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
+            ui.spacing_mut().button_padding = egui::vec2(7.0, 3.0);
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            contents(&mut ui);
+        },
+    );
+}
+
+fn file_buttons(ui: &mut Ui, document: &Document, commands: &mut Commands) {
+    let history = document.history();
+    let buttons = [
+        ("New", "Ctrl+N", Action::AskNew, true),
+        ("Open", "Ctrl+O, or drop a file on the window", Action::AskOpen, true),
+        ("Save", "Ctrl+S", Action::Save, true),
+        ("Save as", "Ctrl+Shift+S", Action::AskSaveAs, true),
+        ("Resize", "Changes the map's width and height", Action::AskResize, true),
+        ("Undo", "Ctrl+Z", Action::Undo, history.can_undo()),
+        ("Redo", "Ctrl+Y", Action::Redo, history.can_redo()),
+    ];
+    for (name, tip, action, is_enabled) in buttons {
+        if action == Action::Undo {
+            ui.add_space(8.0);
+        }
+        let is_due = action == Action::Save && document.is_unsaved();
+        let button = Button::new(pixel(name, if is_due { GOLD } else { TEXT })).selected(is_due);
+        if ui.add_enabled(is_enabled, button).on_hover_text(pixel(tip, TEXT)).clicked() {
+            commands.write_message(action);
+        }
+    }
+}
+
+fn file_name(ui: &mut Ui, document: &Document) {
+    let name = document.path.file_name().unwrap_or_default().to_string_lossy();
+    let text =
+        if document.is_unsaved() { pixel(format!("* {name}"), GOLD) } else { pixel(name, QUIET) };
+    ui.add_space(8.0);
+    ui.add(egui::Label::new(text).truncate());
+}
+
+fn palette(ui: &mut Ui, theme: &Theme, art: &Art, costs: Costs, pen: &mut Pen) {
+    let height =
+        ((ui.available_height() - 20.0) / Symbol::ALL.len() as f32 - 2.0).min(38.0).floor();
+    ui.spacing_mut().button_padding = egui::vec2(4.0, 0.0);
+    for (symbol, (_, key)) in Symbol::ALL.into_iter().zip(PALETTE) {
+        if matches!(symbol, Symbol::Terrain(Terrain::Wall) | Symbol::Marker(MarkerKind::Player)) {
+            ui.add(egui::Separator::default().spacing(8.0));
+        }
+        let tip = match (symbol, costs.of(symbol.terrain())) {
+            (Symbol::Marker(MarkerKind::Ogre), _) => "Needs gaps two tiles wide".into(),
+            (Symbol::Marker(_), _) => "Paint terrain over it to remove it".into(),
+            (_, Some(cost)) => format!("Costs {cost} to cross"),
+            (_, None) => "Blocks".into(),
+        };
+        let is_on = pen.symbol == symbol && pen.tool != Tool::Walk;
+        let icon = theme.icon(art, swatch(symbol), if height >= 32.0 { 32.0 } else { 16.0 });
+        let button = Button::selectable(is_on, (icon, pixel(symbol.name(), TEXT)))
+            .right_text(pixel(key, GOLD));
+        let button = button.gap(6.0).min_size(egui::vec2(ui.available_width(), height));
+        if ui.add(button).on_hover_text(pixel(tip, TEXT)).clicked() {
+            pen.dip(symbol);
+        }
+    }
+}
+
+fn tools(ui: &mut Ui, pen: &mut Pen, shows_keys: bool) {
+    for (tool, _, key, name) in TOOLS {
+        let colour = if pen.tool == tool { TEXT } else { QUIET };
+        let label: egui::WidgetText = if shows_keys {
+            key_label(key, name, colour).into()
+        } else {
+            pixel(name, colour).into()
+        };
+        let mut response = ui.add(Button::selectable(pen.tool == tool, label));
+        if tool == Tool::Walk {
+            response = response.on_hover_text(pixel(
+                "Sends the orcs to a tile, to try a route as you paint",
+                TEXT,
+            ));
+        }
+        if response.clicked() {
+            pen.tool = tool;
+        }
+    }
+    ui.separator();
+    ui.add_enabled_ui(pen.is_sized(), |ui| {
+        let less = ui.button(pixel("-", TEXT)).on_hover_text(pixel("Smaller: [", TEXT)).clicked();
+        ui.label(pixel(format!("size {}", pen.size()), TEXT));
+        let more = ui.button(pixel("+", TEXT)).on_hover_text(pixel("Larger: ]", TEXT)).clicked();
+        pen.resize(isize::from(more) - isize::from(less));
+    });
+}
+
+/// The size of the shape being dragged, the tile under the pointer, or else the level's size.
+fn whereabouts(document: &Document, pen: &Pen, pointer: &Pointer, is_roomy: bool) -> String {
+    let level = document.level();
+    let hovered = pointer.tile().and_then(|tile| Some((tile, level.symbol(tile)?)));
+    match (pen.anchor.filter(|_| pen.tool != Tool::Brush).zip(pointer.tile()), hovered) {
+        (Some((from, to)), _) => {
+            format!("{}×{}", from.x.abs_diff(to.x) + 1, from.y.abs_diff(to.y) + 1)
+        }
+        (_, Some((tile, symbol))) if is_roomy => {
+            format!("{} at {tile} · Q picks it", symbol.name())
+        }
+        (_, Some((tile, _))) => tile.to_string(),
+        _ if is_roomy => format!(
+            "right-drag pans · wheel zooms · {}×{}",
+            level.grid().width(),
+            level.grid().height()
+        ),
+        _ => format!("{}×{}", level.grid().width(), level.grid().height()),
+    }
+}

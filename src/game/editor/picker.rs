@@ -1,0 +1,231 @@
+//! The level picker: a card for each file in the levels folder.
+
+use super::{Action, Dialog, Prompt, dialogs::modal};
+use crate::{
+    game::{
+        draw::{Art, Swatches},
+        files::{LevelFile, assets},
+        hud::theme::{self, DANGER, GOLD, QUIET, TEXT, pixel},
+        view::View,
+    },
+    level::{Level, MarkerKind},
+};
+use bevy::{
+    platform::collections::HashMap,
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Align2, Color32, Key, StrokeKind, Ui},
+};
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+const CARD: egui::Vec2 = egui::vec2(208.0, 164.0);
+const PICTURE: egui::Vec2 = egui::vec2(192.0, 108.0);
+const GAP: f32 = 8.0;
+/// How often the folder is listed again.
+const RELIST: Duration = Duration::from_millis(500);
+/// A larger file isn't read just for its card.
+const MOST_BYTES: u64 = 4 << 20;
+
+/// What lasts while the picker is open.
+pub(super) struct Picker {
+    paths: Vec<PathBuf>,
+    listed_at: Instant,
+    /// The card that Enter opens.
+    chosen: usize,
+    cards: HashMap<PathBuf, Card>,
+    reading: Option<(PathBuf, Task<Reading>)>,
+}
+
+enum Reading {
+    Level(Option<String>, egui::ColorImage),
+    Large,
+    Broken,
+}
+
+enum Card {
+    Level(Option<String>, egui::TextureHandle),
+    Blank(&'static str, Color32),
+}
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (prompt, file): (Res<Prompt>, Res<LevelFile>),
+    (art, view): (Res<Art>, Res<View>),
+    mut actions: MessageWriter<Action>,
+    mut picker: Local<Option<Picker>>,
+) -> Result {
+    if prompt.dialog != Some(Dialog::Open) {
+        *picker = None;
+        return Ok(());
+    }
+    let context = contexts.ctx_mut()?;
+    let mut moved = picker.is_none();
+    let picker = picker.get_or_insert_with(|| Picker::new(&file));
+    picker.refresh(context, &file, &art);
+
+    let columns = (((view.size().x - 80.0) / (CARD.x + GAP)) as usize).clamp(1, 5);
+    let keys = [
+        (Key::ArrowLeft, -1),
+        (Key::ArrowRight, 1),
+        (Key::ArrowUp, -(columns as isize)),
+        (Key::ArrowDown, columns as isize),
+    ];
+    for (_, step) in
+        keys.into_iter().filter(|&(key, _)| context.input(|input| input.key_pressed(key)))
+    {
+        (picker.chosen, moved) = (picker.chosen.saturating_add_signed(step), true);
+    }
+    picker.chosen = picker.chosen.min(picker.paths.len().saturating_sub(1));
+    let entered = context.input(|input| input.key_pressed(Key::Enter));
+
+    let escaped = modal(context, "Levels", columns as f32 * (CARD.x + GAP) + 4.0, |ui| {
+        let rows = picker.paths.len().div_ceil(columns) as f32;
+        let height = (rows * (CARD.y + GAP) - GAP).min(view.size().y - 170.0);
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        egui::ScrollArea::vertical()
+            .min_scrolled_height(height)
+            .max_height(height)
+            .auto_shrink([false, true])
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
+                for (row, paths) in picker.paths.chunks(columns).enumerate() {
+                    ui.horizontal(|ui| {
+                        for (index, path) in (row * columns..).zip(paths) {
+                            let is_chosen = index == picker.chosen;
+                            let response = card(ui, path, picker.cards.get(path), is_chosen);
+                            if is_chosen && moved {
+                                response.scroll_to_me(None);
+                            }
+                            if response.clicked() || (is_chosen && entered) {
+                                actions.write(Action::Open(path.clone()));
+                            }
+                        }
+                    });
+                }
+            });
+        ui.horizontal(|ui| {
+            if ui.button(pixel("Close", TEXT)).clicked() {
+                actions.write(Action::Cancel);
+            }
+            ui.add(
+                egui::Label::new(pixel("Or drop a .toml, .tmx or .map file on the window.", QUIET))
+                    .truncate(),
+            );
+        });
+    });
+    if escaped {
+        actions.write(Action::Cancel);
+    }
+    Ok(())
+}
+
+impl Picker {
+    fn new(file: &LevelFile) -> Self {
+        let (paths, chosen) = file.all_levels();
+        Self {
+            paths,
+            listed_at: Instant::now(),
+            chosen: chosen.unwrap_or(0),
+            cards: default(),
+            reading: None,
+        }
+    }
+
+    /// Lists the folder again now and then, and reads the files one by one.
+    fn refresh(&mut self, context: &egui::Context, file: &LevelFile, art: &Art) {
+        if self.listed_at.elapsed() > RELIST {
+            (self.paths, self.listed_at) = (file.all_levels().0, Instant::now());
+        }
+        if let Some((path, task)) = &mut self.reading {
+            let Some(reading) = check_ready(task) else { return };
+            let card = match reading {
+                Reading::Level(name, picture) => Card::Level(
+                    name,
+                    context.load_texture("card", picture, egui::TextureOptions::NEAREST),
+                ),
+                Reading::Large => Card::Blank("a large level", QUIET),
+                Reading::Broken => Card::Blank("has a mistake", DANGER),
+            };
+            self.cards.insert(path.clone(), card);
+        }
+        self.reading = self.paths.iter().find(|path| !self.cards.contains_key(*path)).map(|path| {
+            let (owned, swatches) = (path.clone(), Swatches::of(art));
+            (path.clone(), IoTaskPool::get().spawn(async move { read(&owned, &swatches) }))
+        });
+    }
+}
+
+fn read(path: &Path, swatches: &Swatches) -> Reading {
+    if path.metadata().is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
+        return Reading::Large;
+    }
+    let Ok(level) = Level::load_with(path, assets::read) else { return Reading::Broken };
+    let pixels = swatches.paint(&level, PICTURE.x as u32);
+    let (width, height) = pixels.dimensions();
+    let mut picture =
+        egui::ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &pixels);
+    for marker in level.markers() {
+        let (x, y) = (
+            marker.tile.x as u32 * width / level.grid().width(),
+            marker.tile.y as u32 * height / level.grid().height(),
+        );
+        picture[(x as usize, y as usize)] = match marker.kind {
+            MarkerKind::Player => Color32::WHITE,
+            MarkerKind::Treasure => GOLD,
+            MarkerKind::Enemy | MarkerKind::Ogre => DANGER,
+        };
+    }
+    Reading::Level(level.name, picture)
+}
+
+fn card(ui: &mut Ui, path: &Path, card: Option<&Card>, is_chosen: bool) -> egui::Response {
+    let (area, response) = ui.allocate_exact_size(CARD, egui::Sense::CLICK);
+    if !ui.is_rect_visible(area) {
+        return response;
+    }
+    let (painter, fill) = (ui.painter(), ui.style().interact(&response).bg_fill);
+    painter.rect(area, 4, fill, (2.0, if is_chosen { GOLD } else { fill }), StrokeKind::Inside);
+    let frame = egui::Rect::from_min_size(area.min + egui::Vec2::splat(GAP), PICTURE);
+    painter.rect_filled(frame, 0, theme::PANEL);
+    let mut name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    match card {
+        Some(Card::Level(title, picture)) => {
+            let scale = (PICTURE / picture.size_vec2()).min_elem();
+            let size = picture.size_vec2() * if scale > 2.0 { scale.floor() } else { scale };
+            egui::Image::new(picture)
+                .paint_at(ui, egui::Rect::from_center_size(frame.center(), size));
+            name = title.clone().filter(|title| !title.trim().is_empty()).unwrap_or(name);
+        }
+        Some(&Card::Blank(text, colour)) => {
+            _ = painter.text(
+                frame.center(),
+                Align2::CENTER_CENTER,
+                text,
+                theme::pixel_font(16.0),
+                colour,
+            )
+        }
+        None => {}
+    }
+    let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    for (text, colour, drop) in [(name, TEXT, 5.0), (file, QUIET, 24.0)] {
+        let mut line = egui::text::LayoutJob::simple_singleline(
+            text.chars().take(80).collect(),
+            theme::pixel_font(16.0),
+            colour,
+        );
+        line.wrap = egui::text::TextWrapping::truncate_at_width(PICTURE.x);
+        painter.galley(
+            frame.left_bottom() + egui::vec2(0.0, drop),
+            painter.layout_job(line),
+            colour,
+        );
+    }
+    response
+}

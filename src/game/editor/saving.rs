@@ -1,0 +1,128 @@
+//! Writes the level in the background, and names new files.
+
+use super::{Dialog, Document, Prompt, document::Version, guard::Next};
+use crate::{
+    game::files::{LevelFile, LevelRequest, assets},
+    level::{Format, Level, LevelError},
+};
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+#[derive(Resource, Default)]
+pub(super) struct Saving {
+    running: Option<(Job, Task<Result<(), LevelError>>)>,
+    /// A save that was asked for meanwhile. Two at once could land in either order.
+    waiting: Option<Job>,
+}
+
+#[derive(Clone)]
+struct Job {
+    version: Version,
+    from: PathBuf,
+    to: PathBuf,
+    /// Whether the user named `to`, and so agreed to replace whatever is there.
+    is_chosen: bool,
+}
+
+impl Saving {
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || self.waiting.is_some()
+    }
+
+    pub fn start(&mut self, document: &mut Document, to: PathBuf, is_chosen: bool) {
+        self.waiting =
+            Some(Job { version: document.version(), from: document.path.clone(), to, is_chosen });
+    }
+}
+
+impl Job {
+    /// Keeps the comments and keys that the level's own file has now.
+    fn write(&self) -> Result<(), LevelError> {
+        let started = Instant::now();
+        let is_toml = Format::of(&self.from) == Some(Format::Toml);
+        let is_usable =
+            |bytes: &Vec<u8>| !self.is_chosen || Level::from_bytes(&self.from, bytes).is_ok();
+        let original = is_toml.then(|| assets::read(&self.from).ok().filter(is_usable)).flatten();
+        // If the folder can't be made, writing says why.
+        _ = fs::create_dir_all(self.to.parent().unwrap_or(Path::new("")));
+        self.version.level.save(&self.to, original.as_deref())?;
+        debug!("level saved to {} in {:.1?}", self.to.display(), started.elapsed());
+        Ok(())
+    }
+}
+
+pub(super) fn finish(
+    mut saving: ResMut<Saving>,
+    mut document: ResMut<Document>,
+    mut file: ResMut<LevelFile>,
+    mut prompt: ResMut<Prompt>,
+) {
+    let Some((job, task)) = &mut saving.running else {
+        if let Some(job) = saving.waiting.take() {
+            saving.running =
+                Some((job.clone(), IoTaskPool::get().spawn(async move { job.write() })));
+        }
+        return;
+    };
+    match check_ready(task) {
+        None => return,
+        Some(Ok(())) => {
+            // The file may have a new name or new costs from elsewhere, which a reload brings in.
+            if document.is_overtaken && prompt.next.is_none() {
+                prompt.next = Some(Next::Request(LevelRequest::Reload));
+            }
+            document.mark_saved(job.version.clone());
+            document.path = job.to.clone();
+            file.adopt(job.to.clone());
+            prompt.notify(format!("Saved {}", job.to.display()));
+        }
+        Some(Err(error)) => {
+            eprintln!("error: {error}");
+            prompt.ask(ask_where(
+                &document,
+                Some("The level is not saved. Try another name or folder."),
+            ));
+            prompt.error = Some(error.to_string());
+        }
+    }
+    saving.running = None;
+}
+
+/// The dialog that asks where to save, with a free name beside the level's own file.
+pub(super) fn ask_where(document: &Document, reason: Option<&'static str>) -> Dialog {
+    let folder = document.path.parent().unwrap_or(Path::new("")).to_owned();
+    let stem = document.path.file_stem().unwrap_or_default().to_string_lossy();
+    Dialog::SaveAs { name: free_name(&folder, &stem), folder, reason }
+}
+
+pub(super) fn free_name(folder: &Path, stem: &str) -> String {
+    let is_free = |name: &String| {
+        let path = folder.join(format!("{name}.toml"));
+        !path.exists() && assets::built_in(&path).is_none()
+    };
+    let numbered = (2..).map(|number| format!("{stem}-{number}"));
+    [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+}
+
+/// The TOML file that a typed name stands for. The name may be a whole path.
+pub(super) fn path_for(folder: &Path, name: &str) -> Result<PathBuf, &'static str> {
+    let name = name.trim();
+    if name.is_empty() || name.ends_with(std::path::is_separator) {
+        return Err("Type a name for the file.");
+    }
+    let mut path = match name.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => folder.join(name),
+    };
+    if Format::of(&path) != Some(Format::Toml) {
+        path.add_extension("toml");
+    }
+    Ok(path)
+}

@@ -1,0 +1,120 @@
+//! Shows a Tiled map in its own art.
+//!
+//! The map is drawn in the background, in square pieces, and only where the camera looks and as
+//! finely as the screen can show. So a map's size costs no entities, memory or frame time.
+
+mod pieces;
+
+use super::{
+    Frame,
+    draw::{OtherArt, Overview, Unfinished},
+};
+use crate::{
+    level::tiled::{Art, ImageFile, Painter, Picture},
+    rules::CurrentLevel,
+};
+use bevy::{
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+use image::{Pixel, Rgba, RgbaImage};
+use std::sync::Arc;
+
+/// The ground where a map has no tiles and no background colour.
+const BARE: Rgba<u8> = Rgba([0x3a, 0x3e, 0x4a, 0xff]);
+/// The most pixels on a side of the picture of the whole map.
+const OVERVIEW_SIDE: u32 = 1024;
+
+/// A map that is ready to be drawn.
+struct Scene {
+    painter: Painter,
+    /// In the map's own pixels.
+    size: UVec2,
+    tile_size: UVec2,
+    ground: Rgba<u8>,
+}
+
+#[derive(Resource, Default)]
+struct Shown {
+    art: Option<Arc<Art>>,
+    preparing: Option<Task<Result<(Scene, RgbaImage), String>>>,
+    scene: Option<Arc<Scene>>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Shown>().init_resource::<pieces::Pieces>().add_systems(
+        Update,
+        (prepare, pieces::stream).chain().after(Frame::Look).before(Frame::Draw),
+    );
+}
+
+fn prepare(
+    level: Res<CurrentLevel>,
+    mut shown: ResMut<Shown>,
+    mut other: ResMut<OtherArt>,
+    mut overview: ResMut<Overview>,
+    mut unfinished: ResMut<Unfinished>,
+) {
+    if level.art().map(Arc::as_ptr) != shown.art.as_ref().map(Arc::as_ptr) {
+        let (art, tiles) =
+            (level.art().cloned(), UVec2::new(level.grid().width(), level.grid().height()));
+        // A map that was only saved again stays up until its new look is ready.
+        let fits = |scene: &Arc<Scene>| art.is_some() && scene.size == tiles * scene.tile_size;
+        let scene = shown.scene.take().filter(fits);
+        let preparing =
+            art.clone().map(|art| IoTaskPool::get().spawn(async move { Scene::new(art, tiles) }));
+        *other = OtherArt { is_used: art.is_some(), ..default() };
+        *shown = Shown { art, preparing, scene };
+    }
+    match shown.preparing.as_mut().and_then(check_ready) {
+        None => {}
+        Some(Ok((scene, whole))) => {
+            overview.show(whole, &level);
+            (shown.scene, shown.preparing) = (Some(Arc::new(scene)), None);
+        }
+        Some(Err(error)) => {
+            eprintln!("error: {error}");
+            *other = OtherArt { error: Some(error), ..default() };
+            (shown.scene, shown.preparing) = (None, None);
+        }
+    }
+    unfinished.0 |= shown.preparing.is_some();
+}
+
+impl Scene {
+    /// The scene, and a picture of all of it.
+    fn new(art: Arc<Art>, tiles: UVec2) -> Result<(Self, RgbaImage), String> {
+        let images = art.images().iter().map(decode).collect::<Result<_, _>>()?;
+        let (tile_size, mut ground) = (art.tile_size(), BARE);
+        art.background().into_iter().for_each(|colour| ground.blend(&Rgba(colour)));
+        let scene =
+            Self { painter: Painter::new(art, images), size: tiles * tile_size, tile_size, ground };
+        let scale = scene.size.max_element().div_ceil(OVERVIEW_SIDE);
+        let whole = scene.draw(UVec2::ZERO, (scene.size + scale - 1) / scale, scale);
+        Ok((scene, whole))
+    }
+
+    /// As [`Painter::draw`], but opaque, so that a fine piece hides a coarse one.
+    fn draw(&self, corner: UVec2, size: UVec2, scale: u32) -> RgbaImage {
+        let bytes = self.painter.draw(corner, size, scale).into_rgba();
+        let mut image =
+            RgbaImage::from_raw(size.x, size.y, bytes).expect("it has the size asked for");
+        for pixel in image.pixels_mut().filter(|pixel| pixel[3] < u8::MAX) {
+            let over = std::mem::replace(pixel, self.ground);
+            pixel.blend(&over);
+            pixel[3] = u8::MAX;
+        }
+        image
+    }
+}
+
+fn decode(file: &ImageFile) -> Result<Picture, String> {
+    let fail = |cause: &str| {
+        format!("{}: {cause}\n  The map is shown in our own art meanwhile.", file.path.display())
+    };
+    let bytes =
+        file.bytes.as_ref().ok_or_else(|| fail("the map needs this image, which can't be read"))?;
+    let image = image::load_from_memory(bytes)
+        .map_err(|error| fail(&format!("only PNG and JPEG can be drawn ({error})")))?;
+    Ok(Picture::from_rgba(image.width(), &image.into_rgba8()))
+}
