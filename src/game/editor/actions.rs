@@ -35,7 +35,7 @@ pub enum Action {
     AskNew,
     /// Asks for the level's new size.
     AskResize,
-    /// Answers the dialog with its first choice.
+    /// Answers the dialog with a yes.
     Accept,
     /// Answers the dialog by giving up the edits.
     Discard,
@@ -146,6 +146,10 @@ impl Editor<'_> {
     }
 
     fn save(&mut self) {
+        if self.file.held == Some(LevelRequest::Reload) {
+            // The file changed behind a dialog, and the guard must ask about that first.
+            return self.prompt.close();
+        }
         let path = self.document.path.clone();
         let reason = if self.file.error().is_some() {
             "The open file can't be read, so this level goes in a new one."

@@ -129,7 +129,7 @@ fn question(ui: &mut Ui, dialog: &mut Dialog, file: &str, is_quitting: bool) {
             size_fields(ui, size, true);
             ui.horizontal(|ui| {
                 anchor_picker(ui, anchor);
-                ui.add(egui::Label::new(pixel("Where the present map goes. New ground is grass, and undo brings back what is cut off.", QUIET)).wrap());
+                ui.add(egui::Label::new(pixel("Where the present map goes. New ground is grass. Undo brings back anything that was cropped.", QUIET)).wrap());
             });
         }
     }

@@ -8,7 +8,7 @@ use crate::{
         view::{Pointer, View},
     },
     grid::Tile,
-    level::{Marker, Span, Symbol},
+    level::{Level, Marker, Span, Symbol},
     rules::CurrentLevel,
 };
 use bevy::{
@@ -64,6 +64,9 @@ pub(super) fn draw(
     };
     let sight = view.visible_tiles();
     let is_seen = |marker: &&Marker| sight.contains(IVec2::new(marker.tile.x, marker.tile.y));
+    if level.art().is_some() && view.tile_size() >= GRID_FROM / 2.0 {
+        shade_blocked(&painter, &view, &level);
+    }
     if view.tile_size() >= GRID_FROM {
         draw_grid(&painter, &view);
         // Units wander off, but it is their starting places that are edited.
@@ -127,6 +130,17 @@ pub(super) fn draw(
 
 fn extent(span: &Span) -> Rect {
     IRect::new(span.x.start, span.y, span.x.end, span.y + 1).as_rect()
+}
+
+/// A Tiled map's art doesn't tell which tiles block.
+fn shade_blocked(painter: &Painter, view: &View, level: &Level) {
+    let (IRect { min, max }, mut mesh) = (view.visible_tiles(), egui::Mesh::default());
+    let tiles = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| Tile::new(x, y)));
+    for tile in tiles.filter(|&tile| !level.grid().is_open(tile)) {
+        let area = theme::on_screen(view, extent(&tile.into()));
+        mesh.add_colored_rect(area, DANGER.gamma_multiply(0.3));
+    }
+    painter.add(mesh);
 }
 
 fn draw_grid(painter: &Painter, view: &View) {

@@ -1,4 +1,5 @@
-//! The editor's bars: the file above, the palette at the left, and the tools below.
+//! The editor's bars: the file above, and the tools and the palette below. They leave the
+//! window's whole width to the level.
 
 use super::{
     Action, Document,
@@ -23,13 +24,14 @@ use crate::{
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{self, Align, Align2, Button, Layout, Ui},
+    egui::{self, Align, Align2, Button, Layout, TextWrapMode, Ui},
 };
+use std::ops::Range;
 
-const BAR: f32 = 38.0;
-const SIDE: f32 = 172.0;
+const BAR: f32 = 35.0;
+const PALETTE_BAR: f32 = 40.0;
 /// A window narrower than this many points has no room for words that can be done without.
-const ROOMY: f32 = 1100.0;
+const ROOMY: f32 = 1160.0;
 
 /// The picture that stands for a symbol.
 pub(super) fn swatch(symbol: Symbol) -> Cell {
@@ -58,75 +60,40 @@ pub(super) fn show(
     mut shown: Local<usize>,
 ) -> Result {
     let (context, size) = (contexts.ctx_mut()?, view.size());
-    view.margins = Rect { min: Vec2::new(SIDE, BAR + 2.0), max: Vec2::new(0.0, BAR) };
+    let (palette_top, tools_top) = (size.y - PALETTE_BAR, size.y - PALETTE_BAR - BAR);
+    view.margins = Rect { min: Vec2::new(0.0, BAR), max: Vec2::new(0.0, BAR + PALETTE_BAR) };
     let is_roomy = size.x >= ROOMY;
 
-    dock(
-        context,
-        "file bar",
-        Rect::new(0.0, 0.0, size.x, BAR),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            if ui.button(key_label("E", "play", TEXT)).clicked() {
-                commands.write_message(Command::Toggle(Mode::Edit));
-            }
-            if is_roomy {
-                let pause = Button::selectable(switches.paused, key_label("Space", "pause", QUIET));
-                if ui.add(pause).clicked() {
-                    commands.write_message(Command::Pause);
-                }
-            }
-            let restart = Button::selectable(false, pixel("restart", QUIET));
-            if ui
-                .add(restart)
-                .on_hover_text(pixel("Puts every unit back on its marker", TEXT))
-                .clicked()
-            {
-                commands.write_message(Command::Restart);
-            }
+    dock(context, "file bar", 0.0..BAR, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            play_buttons(ui, is_roomy.then_some(switches.paused), &mut commands);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 file_buttons(ui, &document, &mut commands);
                 file_name(ui, &document);
             });
-        },
-    );
-
-    dock(
-        context,
-        "palette",
-        Rect::new(0.0, BAR, SIDE, size.y - BAR),
-        Layout::top_down(Align::Min),
-        |ui| {
-            palette(ui, &theme, &art, document.level().costs(), &mut pen);
-        },
-    );
-
-    dock(
-        context,
-        "tool bar",
-        Rect::new(0.0, size.y - BAR, size.x, size.y),
-        Layout::left_to_right(Align::Center),
-        |ui| {
-            tools(ui, &mut pen, size.x >= 760.0);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let text = whereabouts(&document, &pen, &pointer, is_roomy);
-                ui.add(egui::Label::new(pixel(text, QUIET)).truncate());
-            });
-        },
-    );
+        });
+    });
+    dock(context, "tool bar", tools_top..palette_top, |ui| {
+        tools(ui, &mut pen, size.x >= 760.0);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let text = whereabouts(&document, &pen, &pointer, is_roomy);
+            ui.add(egui::Label::new(pixel(text, QUIET)).truncate());
+        });
+    });
+    dock(context, "palette", palette_top..size.y, |ui| {
+        palette(ui, (&theme, &art), document.level().costs(), &mut pen, is_roomy);
+    });
 
     if !cut_off.markers.is_empty() {
-        theme::floating("cut off", Align2::LEFT_TOP, Vec2::new(SIDE + 8.0, BAR + 6.0)).show(
+        theme::floating("cut off", Align2::LEFT_TOP, Vec2::new(8.0, BAR + 6.0)).show(
             context,
             |ui| {
+                ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
                 let text =
                     pixel(format!("{} cut off from the orcs", cut_off.markers.len()), DANGER);
-                let button = Button::image_and_text(theme.icon(&art, Cell::WARNING, 16.0), text)
-                    .fill(theme::PANEL);
-                let button = button
-                    .stroke((1.0, DANGER))
-                    .wrap_mode(egui::TextWrapMode::Extend)
-                    .min_size(egui::vec2(0.0, 26.0));
+                let button = Button::image_and_text(theme.icon(&art, Cell::WARNING, 16.0), text);
+                let button =
+                    button.fill(theme::PANEL).stroke((1.0, DANGER)).wrap_mode(TextWrapMode::Extend);
                 if ui
                     .add(button)
                     .on_hover_text(pixel("Click to look at the next one", TEXT))
@@ -141,34 +108,41 @@ pub(super) fn show(
     Ok(())
 }
 
-/// A panel that fills a rectangle of the window.
+/// A bar across the window.
 fn dock(
     context: &egui::Context,
     name: &'static str,
-    place: Rect,
-    layout: Layout,
+    y: Range<f32>,
     contents: impl FnOnce(&mut Ui),
 ) {
-    let place = theme::rect(place);
-    egui::Area::new(name.into()).fixed_pos(place.min).constrain(false).fade_in(false).show(
-        context,
-        |ui| {
-            ui.allocate_rect(place, egui::Sense::hover());
-            ui.painter().rect(
-                place,
-                0,
-                theme::PANEL,
-                (1.0, theme::RAISED),
-                egui::StrokeKind::Middle,
-            );
-            let mut ui =
-                ui.new_child(egui::UiBuilder::new().max_rect(place.shrink(6.0)).layout(layout));
-            ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
-            ui.spacing_mut().button_padding = egui::vec2(7.0, 3.0);
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            contents(&mut ui);
-        },
-    );
+    let place = egui::Rect::from_x_y_ranges(context.content_rect().x_range(), y.start..=y.end);
+    let area = egui::Area::new(name.into()).fixed_pos(place.min).constrain(false).fade_in(false);
+    area.show(context, |ui| {
+        ui.allocate_rect(place, egui::Sense::hover());
+        ui.painter().rect(place, 0, theme::PANEL, (1.0, theme::RAISED), egui::StrokeKind::Middle);
+        let inside = egui::UiBuilder::new().max_rect(place.shrink2(egui::vec2(6.0, 2.0)));
+        let mut ui = ui.new_child(inside.layout(Layout::left_to_right(Align::Center)));
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding = egui::vec2(7.0, 3.0);
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+        contents(&mut ui);
+    });
+}
+
+/// From right to left. `paused` is `None` where its button has no room.
+fn play_buttons(ui: &mut Ui, paused: Option<bool>, commands: &mut Commands) {
+    if ui.button(key_label("E", "play", TEXT)).clicked() {
+        commands.write_message(Command::Toggle(Mode::Edit));
+    }
+    if let Some(paused) = paused
+        && ui.add(Button::selectable(paused, key_label("Space", "pause", QUIET))).clicked()
+    {
+        commands.write_message(Command::Pause);
+    }
+    let restart = ui.add(Button::selectable(false, pixel("restart", QUIET)));
+    if restart.on_hover_text(pixel("Puts every unit back on its marker", TEXT)).clicked() {
+        commands.write_message(Command::Restart);
+    }
 }
 
 fn file_buttons(ui: &mut Ui, document: &Document, commands: &mut Commands) {
@@ -202,26 +176,38 @@ fn file_name(ui: &mut Ui, document: &Document) {
     ui.add(egui::Label::new(text).truncate());
 }
 
-fn palette(ui: &mut Ui, theme: &Theme, art: &Art, costs: Costs, pen: &mut Pen) {
-    let height =
-        ((ui.available_height() - 20.0) / Symbol::ALL.len() as f32 - 2.0).min(38.0).floor();
-    ui.spacing_mut().button_padding = egui::vec2(4.0, 0.0);
+fn palette(ui: &mut Ui, (theme, art): (&Theme, &Art), costs: Costs, pen: &mut Pen, is_named: bool) {
+    ui.spacing_mut().button_padding = egui::vec2(5.0, 2.0);
     for (symbol, (_, key)) in Symbol::ALL.into_iter().zip(PALETTE) {
         if matches!(symbol, Symbol::Terrain(Terrain::Wall) | Symbol::Marker(MarkerKind::Player)) {
-            ui.add(egui::Separator::default().spacing(8.0));
+            ui.separator();
         }
+        let (name, is_on) = (symbol.name(), pen.symbol == symbol && pen.tool != Tool::Walk);
         let tip = match (symbol, costs.of(symbol.terrain())) {
-            (Symbol::Marker(MarkerKind::Ogre), _) => "Needs gaps two tiles wide".into(),
-            (Symbol::Marker(_), _) => "Paint terrain over it to remove it".into(),
-            (_, Some(cost)) => format!("Costs {cost} to cross"),
-            (_, None) => "Blocks".into(),
+            (Symbol::Marker(MarkerKind::Ogre), _) => "ogre: needs gaps two tiles wide".into(),
+            (Symbol::Marker(_), _) => format!("{name}: paint terrain over one to remove it"),
+            (_, Some(cost)) => format!("{name}: costs {cost} to cross"),
+            (_, None) => format!("{name}: blocks"),
         };
-        let is_on = pen.symbol == symbol && pen.tool != Tool::Walk;
-        let icon = theme.icon(art, swatch(symbol), if height >= 32.0 { 32.0 } else { 16.0 });
-        let button = Button::selectable(is_on, (icon, pixel(symbol.name(), TEXT)))
-            .right_text(pixel(key, GOLD));
-        let button = button.gap(6.0).min_size(egui::vec2(ui.available_width(), height));
-        if ui.add(button).on_hover_text(pixel(tip, TEXT)).clicked() {
+        let icon = theme.icon(art, swatch(symbol), 32.0);
+        let button = match is_named || (is_on && ui.max_rect().width() >= 700.0) {
+            true => Button::selectable(is_on, (icon, pixel(name, TEXT))).gap(6.0),
+            false => Button::selectable(is_on, icon),
+        };
+        let response = ui.add(button).on_hover_text(pixel(tip, TEXT));
+        let badge = egui::Rect::from_min_size(
+            response.rect.min + egui::vec2(3.0, 0.0),
+            egui::vec2(13.0, 17.0),
+        );
+        ui.painter().rect_filled(badge, 2, theme::PANEL);
+        ui.painter().text(
+            badge.center(),
+            Align2::CENTER_CENTER,
+            key,
+            theme::pixel_font(16.0),
+            GOLD,
+        );
+        if response.clicked() {
             pen.dip(symbol);
         }
     }

@@ -6,6 +6,7 @@ use crate::{
         draw::{Art, Swatches},
         files::{LevelFile, assets},
         hud::theme::{self, DANGER, GOLD, QUIET, TEXT, pixel},
+        tiled_art,
         view::View,
     },
     level::{Level, MarkerKind},
@@ -166,7 +167,8 @@ fn read(path: &Path, swatches: &Swatches) -> Reading {
         return Reading::Large;
     }
     let Ok(level) = Level::load_with(path, assets::read) else { return Reading::Broken };
-    let pixels = swatches.paint(&level, PICTURE.x as u32);
+    let own = tiled_art::picture(&level, PICTURE.x as u32);
+    let pixels = own.unwrap_or_else(|| swatches.paint(&level, PICTURE.x as u32));
     let (width, height) = pixels.dimensions();
     let mut picture =
         egui::ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &pixels);

@@ -10,7 +10,10 @@ use super::{
     draw::{OtherArt, Overview, Unfinished},
 };
 use crate::{
-    level::tiled::{Art, ImageFile, Painter, Picture},
+    level::{
+        Level,
+        tiled::{Art, ImageFile, Painter, Picture},
+    },
     rules::CurrentLevel,
 };
 use bevy::{
@@ -56,13 +59,13 @@ fn prepare(
     mut unfinished: ResMut<Unfinished>,
 ) {
     if level.art().map(Arc::as_ptr) != shown.art.as_ref().map(Arc::as_ptr) {
-        let (art, tiles) =
-            (level.art().cloned(), UVec2::new(level.grid().width(), level.grid().height()));
+        let (art, tiles) = (level.art().cloned(), tiles(&level));
         // A map that was only saved again stays up until its new look is ready.
         let fits = |scene: &Arc<Scene>| art.is_some() && scene.size == tiles * scene.tile_size;
         let scene = shown.scene.take().filter(fits);
-        let preparing =
-            art.clone().map(|art| IoTaskPool::get().spawn(async move { Scene::new(art, tiles) }));
+        let preparing = art.clone().map(|art| {
+            IoTaskPool::get().spawn(async move { Scene::new(art, tiles, OVERVIEW_SIDE) })
+        });
         *other = OtherArt { is_used: art.is_some(), ..default() };
         *shown = Shown { art, preparing, scene };
     }
@@ -81,15 +84,24 @@ fn prepare(
     unfinished.0 |= shown.preparing.is_some();
 }
 
+/// A small picture of a level in its own art, if it has art that can be drawn.
+pub(super) fn picture(level: &Level, most_pixels: u32) -> Option<RgbaImage> {
+    Some(Scene::new(level.art()?.clone(), tiles(level), most_pixels).ok()?.1)
+}
+
+fn tiles(level: &Level) -> UVec2 {
+    UVec2::new(level.grid().width(), level.grid().height())
+}
+
 impl Scene {
-    /// The scene, and a picture of all of it.
-    fn new(art: Arc<Art>, tiles: UVec2) -> Result<(Self, RgbaImage), String> {
+    /// The scene, and a picture of all of it with at most `most_pixels` on a side.
+    fn new(art: Arc<Art>, tiles: UVec2, most_pixels: u32) -> Result<(Self, RgbaImage), String> {
         let images = art.images().iter().map(decode).collect::<Result<_, _>>()?;
         let (tile_size, mut ground) = (art.tile_size(), BARE);
         art.background().into_iter().for_each(|colour| ground.blend(&Rgba(colour)));
         let scene =
             Self { painter: Painter::new(art, images), size: tiles * tile_size, tile_size, ground };
-        let scale = scene.size.max_element().div_ceil(OVERVIEW_SIDE);
+        let scale = scene.size.max_element().div_ceil(most_pixels);
         let whole = scene.draw(UVec2::ZERO, (scene.size + scale - 1) / scale, scale);
         Ok((scene, whole))
     }

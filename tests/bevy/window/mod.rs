@@ -2,4 +2,5 @@
 //! need and runs them with `--ignored`.
 
 mod desktop;
+mod editing;
 mod playing;
