@@ -76,8 +76,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if !report.errors.is_empty() {
         return Ok(ExitCode::from(2));
     }
-    printed?;
-    Ok(ExitCode::SUCCESS)
+    match printed {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
 }
 
 impl Summary {

@@ -4,7 +4,7 @@ use super::Tile;
 use std::{ops::RangeInclusive, sync::Arc};
 
 /// The stored cost of a tile that blocks.
-pub(super) const BLOCKED: f32 = 0.0;
+pub(crate) const BLOCKED: f32 = 0.0;
 
 /// A rectangle of tiles, each blocked or open at some cost.
 ///
@@ -62,6 +62,13 @@ impl Grid {
             Ok(Arc::from(row.as_slice()))
         });
         Ok(Self { width, rows: rows.collect::<Result<_, _>>()? })
+    }
+
+    /// A grid from rows of equal length, in which each cost is valid or [`BLOCKED`].
+    pub(crate) fn from_rows(rows: Arc<[Arc<[f32]>]>) -> Result<Self, GridError> {
+        let width = rows.first().map_or(0, |row| row.len());
+        Self::check_size(width as u64, rows.len() as u64)?;
+        Ok(Self { width: width as u32, rows })
     }
 
     /// Refuses a size past the limits, so that a reader can ask before it allocates.

@@ -8,6 +8,7 @@ mod scans;
 mod sight;
 mod tile;
 
+pub(crate) use costs::BLOCKED;
 pub use costs::{Grid, GridError};
 pub(crate) use layout::Layout;
 pub(crate) use moves::{bend, move_towards, onward_moves};

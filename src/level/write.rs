@@ -86,7 +86,7 @@ impl Level {
             }
             self.write_row(text, y, old_row.unwrap_or_default());
         }
-        *text += &old[old_rows.last().map_or(copied, |row| offset_in(old, row) + row.len())..];
+        *text += &old[old_rows.next_back().map_or(copied, |row| offset_in(old, row) + row.len())..];
     }
 
     fn write_row(&self, text: &mut String, y: i32, old: &str) {

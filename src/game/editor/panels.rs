@@ -76,35 +76,19 @@ pub(super) fn show(
     dock(context, "tool bar", tools_top..palette_top, |ui| {
         tools(ui, &mut pen, size.x >= 760.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if !cut_off.markers.is_empty()
+                && warning(ui, (&theme, &art), cut_off.markers.len()).clicked()
+            {
+                *shown += 1;
+                view.look_at(cut_off.markers[*shown % cut_off.markers.len()].tile.centre());
+            }
             let text = whereabouts(&document, &pen, &pointer, is_roomy);
-            ui.add(egui::Label::new(pixel(text, QUIET)).truncate());
+            fitted(ui, pixel(text, QUIET));
         });
     });
     dock(context, "palette", palette_top..size.y, |ui| {
         palette(ui, (&theme, &art), document.level().costs(), &mut pen, is_roomy);
     });
-
-    if !cut_off.markers.is_empty() {
-        theme::floating("cut off", Align2::LEFT_TOP, Vec2::new(8.0, BAR + 6.0)).show(
-            context,
-            |ui| {
-                ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
-                let text =
-                    pixel(format!("{} cut off from the orcs", cut_off.markers.len()), DANGER);
-                let button = Button::image_and_text(theme.icon(&art, Cell::WARNING, 16.0), text);
-                let button =
-                    button.fill(theme::PANEL).stroke((1.0, DANGER)).wrap_mode(TextWrapMode::Extend);
-                if ui
-                    .add(button)
-                    .on_hover_text(pixel("Click to look at the next one", TEXT))
-                    .clicked()
-                {
-                    *shown += 1;
-                    view.look_at(cut_off.markers[*shown % cut_off.markers.len()].tile.centre());
-                }
-            },
-        );
-    }
     Ok(())
 }
 
@@ -173,7 +157,14 @@ fn file_name(ui: &mut Ui, document: &Document) {
     let text =
         if document.is_unsaved() { pixel(format!("* {name}"), GOLD) } else { pixel(name, QUIET) };
     ui.add_space(8.0);
-    ui.add(egui::Label::new(text).truncate());
+    fitted(ui, text);
+}
+
+/// A label that is cut short to fit, and left out if next to nothing would.
+fn fitted(ui: &mut Ui, text: egui::RichText) {
+    if ui.available_width() >= 44.0 {
+        ui.add(egui::Label::new(text).truncate());
+    }
 }
 
 fn palette(ui: &mut Ui, (theme, art): (&Theme, &Art), costs: Costs, pen: &mut Pen, is_named: bool) {
@@ -190,7 +181,7 @@ fn palette(ui: &mut Ui, (theme, art): (&Theme, &Art), costs: Costs, pen: &mut Pe
             (_, None) => format!("{name}: blocks"),
         };
         let icon = theme.icon(art, swatch(symbol), 32.0);
-        let button = match is_named || (is_on && ui.max_rect().width() >= 700.0) {
+        let button = match is_named {
             true => Button::selectable(is_on, (icon, pixel(name, TEXT))).gap(6.0),
             false => Button::selectable(is_on, icon),
         };
@@ -210,6 +201,9 @@ fn palette(ui: &mut Ui, (theme, art): (&Theme, &Art), costs: Costs, pen: &mut Pe
         if response.clicked() {
             pen.dip(symbol);
         }
+    }
+    if !is_named {
+        fitted(ui, pixel(format!(" {}", pen.symbol.name()), TEXT));
     }
 }
 
@@ -239,6 +233,13 @@ fn tools(ui: &mut Ui, pen: &mut Pen, shows_keys: bool) {
         let more = ui.button(pixel("+", TEXT)).on_hover_text(pixel("Larger: ]", TEXT)).clicked();
         pen.resize(isize::from(more) - isize::from(less));
     });
+}
+
+fn warning(ui: &mut Ui, (theme, art): (&Theme, &Art), count: usize) -> egui::Response {
+    let text = pixel(format!("{count} cut off"), DANGER);
+    let button = Button::image_and_text(theme.icon(art, Cell::WARNING, 16.0), text);
+    let tip = "Treasure or enemies that no route joins to an orc. Click to look at the next.";
+    ui.add(button.fill(theme::PANEL).stroke((1.0, DANGER))).on_hover_text(pixel(tip, TEXT))
 }
 
 /// The size of the shape being dragged, the tile under the pointer, or else the level's size.

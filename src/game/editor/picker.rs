@@ -88,7 +88,10 @@ pub(super) fn show(
     let escaped = modal(context, "Levels", columns as f32 * (CARD.x + GAP) + 4.0, |ui| {
         let rows = picker.paths.len().div_ceil(columns) as f32;
         let height = (rows * (CARD.y + GAP) - GAP).min(view.size().y - 170.0);
-        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        ui.spacing_mut().scroll = egui::style::ScrollStyle {
+            foreground_color: true,
+            ..egui::style::ScrollStyle::solid()
+        };
         egui::ScrollArea::vertical()
             .min_scrolled_height(height)
             .max_height(height)

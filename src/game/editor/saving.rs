@@ -3,7 +3,7 @@
 use super::{Dialog, Document, Prompt, document::Version, guard::Next};
 use crate::{
     game::files::{LevelFile, LevelRequest, assets},
-    level::{Format, Level, LevelError},
+    level::{Format, Level, LevelError, source::read_bytes},
 };
 use bevy::{
     prelude::*,
@@ -46,10 +46,13 @@ impl Job {
     /// Keeps the comments and keys that the level's own file has now.
     fn write(&self) -> Result<(), LevelError> {
         let started = Instant::now();
-        let is_toml = Format::of(&self.from) == Some(Format::Toml);
-        let is_usable =
-            |bytes: &Vec<u8>| !self.is_chosen || Level::from_bytes(&self.from, bytes).is_ok();
-        let original = is_toml.then(|| assets::read(&self.from).ok().filter(is_usable)).flatten();
+        let original = if self.is_chosen {
+            let is_toml = Format::of(&self.from) == Some(Format::Toml);
+            let bytes = is_toml.then(|| assets::read(&self.from).ok()).flatten();
+            bytes.filter(|bytes| Level::from_bytes(&self.from, bytes).is_ok())
+        } else {
+            Some(read_bytes(&self.to)?)
+        };
         // If the folder can't be made, writing says why.
         _ = fs::create_dir_all(self.to.parent().unwrap_or(Path::new("")));
         self.version.level.save(&self.to, original.as_deref())?;

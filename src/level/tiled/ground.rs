@@ -2,7 +2,7 @@
 
 use super::rules::Rule;
 use crate::{
-    grid::{Grid, GridError},
+    grid::{BLOCKED, Grid, GridError},
     level::{Costs, Level, Marker, Terrain},
 };
 use glam::{IVec2, Vec2, Vec2Swizzles};
@@ -12,7 +12,6 @@ use std::ops::Range;
 const MAX_WORK: u64 = 1 << 29;
 /// What finding and sorting one crossing of a shape's edge costs, counted in tiles covered.
 const CROSSING_WORK: u64 = 32;
-const BLOCKED: f32 = 0.0;
 
 /// A map's shapes cover too much.
 pub(super) struct TooMuchWork;
@@ -98,9 +97,7 @@ impl Ground {
 
     pub fn into_level(self, mut markers: Vec<Marker>) -> Result<Level, GridError> {
         let width = self.size.x as usize;
-        let grid = Grid::from_fn(width as u32, self.size.y as u32, |tile| {
-            Some(self.costs[tile.y as usize * width + tile.x as usize]).filter(|&c| c != BLOCKED)
-        })?;
+        let grid = Grid::from_rows(self.costs.chunks(width).map(Into::into).collect())?;
         let first = |terrain, default| {
             let index = self.terrain.iter().position(|&found| found == terrain);
             index.map_or(default, |index| self.costs[index])
