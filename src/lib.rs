@@ -20,4 +20,12 @@ pub mod rules;
 pub mod cli;
 
 pub use grid::{Grid, Tile};
+pub use level::Level;
 pub use search::{NoRoute, Route, Snapshot};
+
+/// The usual imports: `use orcstar::prelude::*;`.
+pub mod prelude {
+    #[cfg(feature = "plugin")]
+    pub use crate::agents::*;
+    pub use crate::{Grid, NoRoute, Route, Snapshot, Tile};
+}

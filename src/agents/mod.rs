@@ -6,6 +6,7 @@
 
 mod body;
 mod components;
+mod gatherings;
 mod movement;
 mod nav_grid;
 mod navigator;

@@ -2,9 +2,7 @@
 
 use super::{
     Agent, AgentState, Arrived, Body, Chase, DesiredVelocity, Failed, Failure, MoveTo, NavGrid,
-    Navigator, OwnPhysics,
-    navigator::Order,
-    steering::{PATIENCE, Throng},
+    Navigator, OwnPhysics, gatherings::Gatherings, navigator::Order, steering::Throng,
 };
 use crate::{
     grid::Grid,
@@ -18,6 +16,12 @@ const NEAR_ENOUGH: f32 = 0.12;
 const CRAWL: f32 = 0.25;
 /// Held up for this many seconds, an agent is queueing, or has joined the group at its goal.
 const PAUSE: f32 = 0.15;
+/// Held up by nobody for this many seconds, it asks for a new route.
+const STUCK: f32 = 0.5;
+/// The most seconds that an agent spends looking for a better place in the group at its goal.
+const EDGING: f32 = 1.5;
+/// Getting this many tiles from where it was, an agent has made headway.
+const HEADWAY: f32 = 0.8;
 
 pub(super) fn step(
     grid: Res<NavGrid>,
@@ -28,12 +32,14 @@ pub(super) fn step(
         With<Agent>,
     >,
     chases: Query<(), With<Chase>>,
+    mut last: Local<Gatherings>,
     mut commands: Commands,
 ) {
-    let Throng { members, entities, crowd, settled } = throng.into_inner();
+    let Throng { members, entities, crowd, gatherings } = throng.into_inner();
     let seconds = time.delta_secs();
     let reactions = crowd.react(grid.grid(), members, seconds);
-    settled.clear();
+    std::mem::swap(gatherings, &mut *last);
+    gatherings.clear();
     for ((&entity, member), reaction) in entities.iter().zip(&*members).zip(reactions) {
         let Ok((body, navigator, mut state, mut desired, own_physics)) = agents.get_mut(entity)
         else {
@@ -52,9 +58,12 @@ pub(super) fn step(
         }
         desired.set_if_neq(DesiredVelocity(grid.velocity_to_world(velocity)));
 
-        take_stock(body, navigator, member, reaction, seconds);
-        if navigator.outcome.is_some() && navigator.pack.is_none() {
-            *settled.entry(navigator.group).or_default() += 1;
+        take_stock(body, navigator, member, reaction, &last, seconds);
+        if let (Some(AgentState::Arrived), Some(goal)) =
+            (navigator.outcome, navigator.follower.end())
+        {
+            gatherings.count_in(navigator.group, goal - body.position, navigator.arrived_for);
+            navigator.arrived_for += seconds;
         }
         // A second lost target leaves the state as it was, but is news all the same.
         let lost_again =
@@ -99,32 +108,36 @@ fn take_stock(
     navigator: &mut Navigator,
     member: &Member,
     reaction: &Reaction,
+    gatherings: &Gatherings,
     seconds: f32,
 ) {
+    let was_stuck = navigator.stalled > STUCK;
     let is_held_up = body.velocity.dot(member.heading) < CRAWL * member.speed;
-    // Once impatient it stays so for a while, long enough to get through.
-    navigator.stalled = match navigator.stalled {
-        stalled if stalled > 2.0 * PATIENCE => PAUSE * f32::from(is_held_up),
-        stalled if is_held_up || stalled > PATIENCE => stalled + seconds,
-        _ => 0.0,
-    };
+    navigator.stalled = if is_held_up { navigator.stalled + seconds } else { 0.0 };
+    // Judged by place, since a body that is turned back again and again may never slow down.
+    let (anchor, strain) = &mut navigator.strain;
+    if member.speed == 0.0 || body.position.distance_squared(*anchor) > HEADWAY * HEADWAY {
+        (*anchor, *strain) = (body.position, 0.0);
+    } else {
+        *strain = reaction.strain_ahead.map_or(*strain, |ahead| ahead.min(*strain))
+            + member.speed * seconds;
+    }
     if !navigator.route_is_current || navigator.outcome.is_some() {
         return;
     }
-    if is_held_up
+    if navigator.stalled > STUCK
+        && !was_stuck
         && reaction.detour.is_none()
-        && navigator.stalled > 0.5
         && navigator.pending.is_none()
     {
         // No body is in its way, so a wall must be.
-        (navigator.request, navigator.stalled) = (None, 0.0);
+        navigator.request = None;
     }
     let is_going = matches!(navigator.order, Order::Go(_));
-    if reaction.meets_settled && is_going {
-        navigator.wading += seconds;
-    }
-    let has_joined =
-        is_going && reaction.meets_settled && !member.wades && navigator.stalled >= PAUSE;
+    let is_inside = || member.remaining <= gatherings.radius(navigator.group, member.radius);
+    navigator.edging += seconds * f32::from(reaction.meets_settled);
+    let has_given_up = navigator.stalled >= PAUSE || navigator.edging > EDGING;
+    let has_joined = is_going && reaction.meets_settled && (has_given_up || is_inside());
     if has_joined || navigator.follower.ahead().is_empty() {
         if navigator.cut_off {
             navigator.finish(AgentState::Unreachable);

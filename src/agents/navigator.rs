@@ -30,8 +30,12 @@ pub struct Navigator {
     pub(super) jostled: bool,
     /// For how many seconds it has been held up.
     pub(super) stalled: f32,
-    /// For how many seconds it has been among those who reached its goal before it.
-    pub(super) wading: f32,
+    /// Where it last made headway, and how many tiles it could have walked since.
+    pub(super) strain: (Vec2, f32),
+    /// For how many seconds it has been edging round those who reached its goal before it.
+    pub(super) edging: f32,
+    /// For how many seconds it has been at its goal.
+    pub(super) arrived_for: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,7 +93,8 @@ impl Navigator {
 
     /// Forgets the route, which no longer starts where the body is.
     pub(super) fn start_over(&mut self) {
-        *self = Self { order: self.order, ..default() };
+        let outcome = self.outcome.filter(|outcome| *outcome == AgentState::InReach);
+        *self = Self { order: self.order, outcome, ..default() };
     }
 
     /// Drops the route, to be steered by other means.

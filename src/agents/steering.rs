@@ -1,11 +1,14 @@
 //! Decides where each agent wants to go this tick.
 
-use super::{Agent, AgentState, Body, Chase, NavGrid, Navigator, Packs, Searches, packs::Pack};
+use super::{
+    Agent, AgentState, Body, Chase, NavGrid, Navigator, Packs, Searches, gatherings::Gatherings,
+    packs::Pack,
+};
 use crate::{
     grid::Grid,
     motion::{Crowd, Follower, Member},
 };
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 
 /// Within this gap, in tiles, a chaser that sees its target makes straight for it.
 const POUNCE: f32 = 1.5;
@@ -13,10 +16,8 @@ const POUNCE: f32 = 1.5;
 const REACH_SLACK: f32 = 0.3;
 /// A jostled agent checks its way once in this many ticks.
 const RECHECK_TICKS: u64 = 6;
-/// After this many seconds behind other groups, an agent pushes on.
-pub(super) const PATIENCE: f32 = 2.0;
-/// The most seconds that a latecomer spends working into the group at its goal.
-const WADING_TIME: f32 = 1.5;
+/// A group that makes room moves this many times its distance from its goal in a second.
+const SHUFFLE_RATE: f32 = 3.0;
 
 /// This tick's wishes, in the order of the agents' query.
 #[derive(Resource, Default)]
@@ -24,8 +25,7 @@ pub(super) struct Throng {
     pub members: Vec<Member>,
     pub entities: Vec<Entity>,
     pub crowd: Crowd,
-    /// How many have stopped at each group's goal, as of the last tick.
-    pub settled: HashMap<u64, u32>,
+    pub gatherings: Gatherings,
 }
 
 pub(super) fn steer(
@@ -35,7 +35,7 @@ pub(super) fn steer(
     throng: ResMut<Throng>,
     mut agents: Query<(Entity, &Agent, &Body, &mut Navigator, Option<&Chase>)>,
 ) {
-    let (grid, Throng { members, entities, settled, .. }) = (grid.grid(), throng.into_inner());
+    let (grid, Throng { members, entities, gatherings, .. }) = (grid.grid(), throng.into_inner());
     members.clear();
     entities.clear();
     for (entity, agent, body, navigator, chase) in &mut agents {
@@ -54,32 +54,31 @@ pub(super) fn steer(
         let (heading, remaining) = pursuit
             .and_then(|(pack, chase)| pursue(grid, pack, chase.reach, body, navigator))
             .unwrap_or_else(|| follow(&navigator.follower, body.position));
-        let speed = if agent.speed > 0.0 && body.has_room { agent.speed.min(1000.0) } else { 0.0 };
-        let heading = if speed > 0.0 { heading } else { Vec2::ZERO };
-
-        // A group of n fills a disc about √n bodies in radius.
-        let group_radius = |count: &u32| body.size.radius() * (1.0 + (*count as f32 / 0.8).sqrt());
-        let wades = chase.is_none()
-            && navigator.wading > 0.0
-            && navigator.wading < WADING_TIME
-            && remaining > settled.get(&navigator.group).map_or(0.0, group_radius);
-        let has_stopped = heading == Vec2::ZERO && navigator.outcome.is_some();
+        let pace = agent.speed.min(1000.0) / grid.cost(body.tile()).unwrap_or(1.0);
+        let settled = navigator.outcome.is_some();
+        let (heading, speed, remaining) = match navigator.outcome {
+            _ if !(agent.speed > 0.0 && body.has_room) => (Vec2::ZERO, 0.0, 0.0),
+            Some(AgentState::Arrived) => {
+                let (heading, distance) =
+                    gatherings.shuffle(navigator, body).normalize_and_length();
+                let heading = if distance > 0.0 { heading } else { Vec2::ZERO };
+                // Below any walker's, and the lower the further to the front.
+                (heading, pace.min(SHUFFLE_RATE * distance), -2e4 - body.position.dot(heading))
+            }
+            _ => (heading, if heading == Vec2::ZERO { 0.0 } else { pace }, remaining),
+        };
         entities.push(entity);
         members.push(Member {
             position: body.position,
             velocity: body.velocity,
             heading,
-            speed: if heading == Vec2::ZERO {
-                0.0
-            } else {
-                speed / grid.cost(body.tile()).unwrap_or(1.0)
-            },
+            speed,
             radius: body.size.radius(),
             remaining,
-            // One that merely waits for its route is no place for its group to stop at.
-            group: if heading != Vec2::ZERO || has_stopped { navigator.group } else { 0 },
-            wades,
-            impatient: navigator.stalled > PATIENCE,
+            // One that merely waits for its route holds nobody of its group up.
+            group: if heading != Vec2::ZERO || settled { navigator.group } else { 0 },
+            settled,
+            strain: navigator.strain.1,
         });
     }
 }

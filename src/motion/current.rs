@@ -51,7 +51,9 @@ pub fn drift(field: &FlowField, grid: &Grid, size: Size, position: Vec2) -> Opti
         let spread = if first == last { 0.98 } else { 0.92 };
         if between.dot(to_target) > spread { to_target } else { between }
     } else {
-        let (dx, dy) = MOVES[if a.dot(to_target) >= b.dot(to_target) { first } else { last }];
+        // Judged from the tile, or a body between two equal ways would turn to each in turn.
+        let bearing = size.centre(field.target()) - size.centre(block);
+        let (dx, dy) = MOVES[if a.dot(bearing) >= b.dot(bearing) { first } else { last }];
         (size.centre(block.offset(dx, dy)) - position).normalize_or_zero()
     };
     let remaining = flow.cost - (position - size.centre(block)).dot(heading);

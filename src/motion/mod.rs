@@ -5,6 +5,7 @@
 mod cells;
 mod crowd;
 mod current;
+mod encounter;
 mod follower;
 mod ground;
 mod size;

@@ -2,5 +2,8 @@
 
 #![cfg(feature = "plugin")]
 
+mod agents;
+#[cfg(feature = "game")]
+mod game;
 #[cfg(all(feature = "game", feature = "cli"))]
 mod window;

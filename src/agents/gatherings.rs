@@ -1,0 +1,57 @@
+//! Groups that have reached their goal.
+//!
+//! Newcomers stop where they meet the group, so it would grow back along their way. While they
+//! keep coming, it shuffles on until the goal is in its middle.
+
+use super::{Body, Navigator};
+use bevy::{platform::collections::HashMap, prelude::*};
+
+/// A group makes room for this many seconds after each arrival.
+const WELCOME: f32 = 0.6;
+/// A group whose middle is within this many tiles of its goal stays put.
+const CENTRED: f32 = 0.45;
+
+/// Each group's gathering, as of the last tick.
+#[derive(Default)]
+pub(super) struct Gatherings(HashMap<u64, Gathering>);
+
+#[derive(Clone, Copy, Default)]
+struct Gathering {
+    count: f32,
+    /// The sum of the members' ways to the goal.
+    to_goal: Vec2,
+    has_newcomer: bool,
+}
+
+impl Gatherings {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn count_in(&mut self, group: u64, to_goal: Vec2, seconds_there: f32) {
+        let gathering = self.0.entry(group).or_default();
+        gathering.count += 1.0;
+        gathering.to_goal += to_goal;
+        gathering.has_newcomer |= seconds_there < WELCOME;
+    }
+
+    /// How far a member should still move to make room, or zero.
+    #[inline]
+    pub fn shuffle(&self, navigator: &Navigator, body: &Body) -> Vec2 {
+        let growing = self.0.get(&navigator.group).filter(|gathering| gathering.has_newcomer);
+        let Some((gathering, goal)) = growing.zip(navigator.follower.end()) else {
+            return Vec2::ZERO;
+        };
+        let (offset, outwards) = (gathering.to_goal / gathering.count, body.position - goal);
+        // The front stops at the disc's edge, so that those behind fan out.
+        let is_at_edge = outwards.dot(offset) > 0.0
+            && outwards.length() > self.radius(navigator.group, body.size.radius());
+        if offset.length() > CENTRED && !is_at_edge { offset } else { Vec2::ZERO }
+    }
+
+    /// The radius of the disc that the group and one more would fill.
+    pub fn radius(&self, group: u64, body_radius: f32) -> f32 {
+        let count = self.0.get(&group).map_or(0.0, |gathering| gathering.count);
+        body_radius * (1.0 + (count / 0.8).sqrt())
+    }
+}

@@ -1,0 +1,235 @@
+//! How one body reacts to its neighbours.
+//!
+//! Of two bodies going the same way, the one behind gives way: it walks no faster than the gap
+//! allows, or goes around. So a queue builds no pressure, and its head is never held up. Bodies
+//! going different ways never stop each other. They step aside, and where walls leave no room
+//! they squeeze past.
+
+use super::{Member, Reaction};
+use crate::grid::{Grid, Tile};
+use glam::{Vec2, Vec4};
+
+/// The gap in tiles at which bodies start to mind each other.
+pub(super) const NOTICE: f32 = 0.45;
+/// A body closes the gap to the one ahead in no fewer than this many seconds.
+const HEADWAY: f32 = 0.08;
+/// Overlap below this is left alone, so that a crowd comes fully to rest.
+const SLOP: f32 = 0.015;
+/// The share of an overlap that one step removes.
+const STIFFNESS: f32 = 0.7;
+/// The fastest that overlap moves a body, in tiles a second.
+const PUSH_SPEED: f32 = 6.0;
+
+/// The strain at which a body stops waiting.
+const PATIENCE: f32 = 8.0;
+
+/// The turns that a held-up body tries, to either side: 25°, 50°, 75° and 90°.
+const TURN_COS: Vec4 = Vec4::new(0.906, 0.643, 0.259, 0.0);
+const TURN_SIN: Vec4 = Vec4::new(0.423, 0.766, 0.966, 1.0);
+/// A step straight sideways gains no ground. Behind a body that stands dead ahead, it counts as
+/// gaining this share of its length, or a file would never fan out.
+const SIDESTEP: f32 = 0.25;
+
+impl Member {
+    fn is_impatient(&self) -> bool {
+        self.strain > PATIENCE
+    }
+}
+
+/// What one body's neighbours add up to.
+pub(super) struct Encounter<'a> {
+    me: &'a Member,
+    /// The speed allowed straight on, and on each turn to the right and to the left.
+    straight: f32,
+    turns: [Vec4; 2],
+    /// The side, 0 for right and 1 for left, on which to step round a body that stands dead ahead.
+    sidestep: Option<usize>,
+    /// How hard to veer to the right, to miss those going another way.
+    veer: f32,
+    /// How far they push it to the right.
+    squeeze: f32,
+    push: Vec2,
+    contacts: f32,
+    meets_settled: bool,
+    strain_ahead: Option<f32>,
+}
+
+impl<'a> Encounter<'a> {
+    pub fn new(me: &'a Member) -> Self {
+        Self {
+            me,
+            straight: me.speed,
+            turns: [Vec4::splat(me.speed); 2],
+            sidestep: None,
+            veer: 0.0,
+            squeeze: 0.0,
+            push: Vec2::ZERO,
+            contacts: 0.0,
+            meets_settled: false,
+            strain_ahead: None,
+        }
+    }
+
+    #[inline]
+    pub fn meet(&mut self, other: &Member, my_index: usize, other_index: usize) {
+        let me = self.me;
+        let offset = other.position - me.position;
+        let (distance, contact) = (offset.length(), me.radius + other.radius);
+        let gap = distance - contact;
+        if gap > NOTICE {
+            return;
+        }
+        let towards =
+            if distance > 1e-4 { offset / distance } else { apart(my_index, other_index) };
+        let (i_walk, it_walks) = (me.heading != Vec2::ZERO, other.heading != Vec2::ZERO);
+        let mates = me.group == other.group && me.group != 0;
+        self.meets_settled |= mates && other.settled && gap < 0.1;
+
+        let gives_way = match (i_walk, it_walks) {
+            (false, false) => return self.shove(other, towards, gap, 0.5),
+            (true, false) | (false, true) => mates.then_some(i_walk),
+            _ if mates => Some((other.remaining, other_index) < (me.remaining, my_index)),
+            _ => (me.heading.dot(other.heading) > -0.5
+                && !me.is_impatient()
+                && !other.is_impatient())
+            .then(|| (me.heading + other.heading).dot(towards) > 0.0),
+        };
+        match gives_way {
+            Some(true) => {
+                self.limit(towards, gap / HEADWAY + other.velocity.dot(towards).max(0.0));
+                self.shove(other, towards, gap, 0.8);
+                if gap < 0.15 && me.heading.dot(towards) > 0.05 {
+                    self.strain_ahead = Some(
+                        self.strain_ahead.map_or(other.strain, |least| least.min(other.strain)),
+                    );
+                }
+                if gap < 0.08
+                    && me.heading.dot(towards) > 0.97
+                    && other.velocity.length_squared() < 0.1
+                {
+                    self.sidestep = Some(usize::from(me.heading.perp().dot(towards) > 0.0));
+                }
+            }
+            Some(false) if me.is_impatient() => {}
+            Some(false) => {
+                // With the right of way it still slows, to give those in its path time to yield.
+                if gap < 0.0 {
+                    self.limit(towards, me.speed * (0.6 + 4.0 * gap).max(0.25));
+                }
+                self.shove(other, towards, gap, 0.2);
+            }
+            None => {
+                // Both move only across the walker's line, so neither can hold the other back.
+                let right = if i_walk { me.heading.perp() } else { -other.heading.perp() };
+                let across = offset.dot(right);
+                let side = if across > 0.01 { 1.0 } else { -1.0 };
+                if me.heading.dot(offset) > 0.0 && (it_walks || me.remaining > distance + contact) {
+                    self.veer -= side * (1.0 - across.abs() / contact).max(0.0);
+                }
+                if i_walk {
+                    self.squeeze += side * self.share_of(other, gap, 0.35);
+                } else {
+                    self.shove(other, right * side, gap, 0.65);
+                }
+            }
+        }
+    }
+
+    /// Caps the speed of approach along `towards`.
+    #[inline]
+    fn limit(&mut self, towards: Vec2, allowed: f32) {
+        let (along, allowed) = (self.me.heading.dot(towards), allowed.max(0.0));
+        if along > 0.05 {
+            self.straight = self.straight.min(allowed / along);
+        }
+        self.limit_turns(towards, allowed);
+    }
+
+    #[inline]
+    fn limit_turns(&mut self, towards: Vec2, allowed: f32) {
+        let (along, across) = (self.me.heading.dot(towards), self.me.heading.perp().dot(towards));
+        for (speeds, across) in self.turns.iter_mut().zip([across, -across]) {
+            let closing = TURN_COS * along + TURN_SIN * across;
+            let capped = speeds.min(allowed / closing);
+            *speeds = Vec4::select(closing.cmpgt(Vec4::splat(0.05)), capped, *speeds);
+        }
+    }
+
+    #[inline]
+    fn shove(&mut self, other: &Member, towards: Vec2, gap: f32, share: f32) {
+        if gap < -SLOP {
+            self.push += towards * self.share_of(other, gap, share);
+            self.contacts += 1.0;
+        }
+    }
+
+    /// This body's `share` of an overlap; more of it if the other body is the larger.
+    #[inline]
+    fn share_of(&self, other: &Member, gap: f32, share: f32) -> f32 {
+        let mine = share * other.radius * other.radius;
+        let theirs = (1.0 - share) * self.me.radius * self.me.radius;
+        gap.min(0.0) * mine / (mine + theirs)
+    }
+
+    #[inline]
+    pub fn conclude(mut self, grid: &Grid, seconds: f32) -> Reaction {
+        let me = self.me;
+        let detour = if self.straight < me.speed {
+            Some(self.best_way_round(grid))
+        } else if self.veer != 0.0 && !me.is_impatient() {
+            let heading = me.heading + me.heading.perp() * self.veer.clamp(-1.0, 1.0);
+            Some(heading.normalize_or_zero() * me.speed)
+        } else {
+            None
+        };
+        // Many contacts at once would overshoot and shiver.
+        let push = self.push * (STIFFNESS / seconds / (self.contacts / 3.0).max(1.0));
+        // Slower than its walk, so that nothing in passing can keep it from its goal.
+        let most = if me.is_impatient() { 0.0 } else { 0.8 * me.speed };
+        let push =
+            push + me.heading.perp() * (self.squeeze * STIFFNESS / seconds).clamp(-most, most);
+        Reaction {
+            detour,
+            push: push.clamp_length_max(PUSH_SPEED.max(me.speed)),
+            meets_settled: self.meets_settled,
+            strain_ahead: self.strain_ahead,
+        }
+    }
+
+    /// The velocity that gains the most ground, or zero if none gains enough to be worth a step.
+    fn best_way_round(&mut self, grid: &Grid) -> Vec2 {
+        let me = self.me;
+        for towards in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+            let probe = Tile::containing(me.position + towards * (me.radius + 0.2));
+            if !grid.is_open(probe) {
+                let gap = (probe.centre() - me.position).dot(towards) - 0.5 - me.radius;
+                self.limit_turns(towards, gap.max(0.0) / HEADWAY);
+            }
+        }
+        let right = me.heading.perp();
+        // It takes more to start than to keep going, and to change sides than to stay on one.
+        let worthwhile = me.speed * if me.velocity.length() > 0.1 * me.speed { 0.08 } else { 0.18 };
+        let (mut gain, mut best) = (self.straight, me.heading * self.straight);
+        let mut is_worthwhile = gain > worthwhile;
+        for (index, (speeds, side)) in self.turns.into_iter().zip([right, -right]).enumerate() {
+            let habit = if me.velocity.dot(side) > 0.05 * me.speed { 1.0 } else { 0.75 };
+            let gains =
+                speeds * TURN_COS.with_w(SIDESTEP * f32::from(self.sidestep == Some(index)));
+            if gains.max_element() * habit > gain {
+                let turn = gains.max_position();
+                (gain, is_worthwhile) = (gains[turn] * habit, gains[turn] > worthwhile);
+                best = (me.heading * TURN_COS[turn] + side * TURN_SIN[turn]) * speeds[turn];
+            }
+        }
+        if is_worthwhile { best } else { Vec2::ZERO }
+    }
+}
+
+/// A direction in which to part two bodies on one point: opposite ones for the two of them.
+#[cold]
+fn apart(mine: usize, theirs: usize) -> Vec2 {
+    let mut rng =
+        fastrand::Rng::with_seed(((mine.min(theirs) as u64) << 32) | mine.max(theirs) as u64);
+    let direction = (Vec2::new(rng.f32(), rng.f32()) - 0.5).normalize_or(Vec2::X);
+    if mine < theirs { direction } else { -direction }
+}
