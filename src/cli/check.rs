@@ -1,6 +1,6 @@
 //! `orcstar check`: validates levels, and warns of what is probably a mistake.
 
-use crate::level::{Level, LevelError, MarkerKind, printable};
+use crate::level::{Level, LevelError, LevelOrGraph, MarkerKind, printable};
 use serde::Serialize;
 use std::{
     io::{self, Write},
@@ -21,6 +21,7 @@ pub(super) struct Args {
 #[derive(Default, Serialize)]
 struct Report {
     levels: Vec<Summary>,
+    graphs: Vec<serde_json::Value>,
     errors: Vec<Fault>,
 }
 
@@ -53,8 +54,19 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // A closed pipe must not stop the checking: the exit status is the answer.
     let mut printed = Ok(());
     for path in &args.levels {
-        match Level::load(path) {
-            Ok(level) => {
+        match LevelOrGraph::load(path) {
+            Ok(LevelOrGraph::Graph(file)) => {
+                let (nodes, roads) = (file.graph.places().len(), file.graph.roads().len());
+                let file = path.display().to_string();
+                if !args.json {
+                    let line = format!("{}: ok, {nodes} nodes, {roads} roads", printable(&file));
+                    printed = printed.and_then(|()| writeln!(io::stdout(), "{line}"));
+                }
+                report
+                    .graphs
+                    .push(serde_json::json!({"file": file, "nodes": nodes, "roads": roads}));
+            }
+            Ok(LevelOrGraph::Level(level)) => {
                 let summary = Summary::new(path, &level);
                 if !args.json {
                     printed = printed.and_then(|()| writeln!(io::stdout(), "{}", summary.line()));

@@ -1,6 +1,11 @@
 //! Opens the window.
 
-use super::{files::LevelFile, screenshot, view::View};
+use super::{
+    files::LevelFile,
+    inspector::{Inspect, is_graph},
+    screenshot,
+    view::View,
+};
 use crate::rules::CurrentLevel;
 use bevy::{
     log::{DEFAULT_FILTER, LogPlugin},
@@ -24,7 +29,8 @@ pub struct Launch {
 }
 
 /// Plays until the window closes.
-pub fn run(launch: Launch) -> AppExit {
+pub fn run(mut launch: Launch) -> AppExit {
+    let graph = launch.level.take_if(|path| is_graph(path));
     let (file, level) = LevelFile::open_now(launch.level);
     let window = Window {
         title: "orcstar".into(),
@@ -53,6 +59,7 @@ pub fn run(launch: Launch) -> AppExit {
     file.log();
     app.insert_resource(file).insert_resource(CurrentLevel(level));
     app.add_plugins((super::logic, super::presentation));
+    app.world_mut().write_message_batch(graph.map(Inspect));
     if let Some((centre, zoom)) = launch.camera {
         app.world_mut().resource_mut::<View>().place(centre, zoom);
     }

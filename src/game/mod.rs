@@ -5,12 +5,14 @@
 //! - `play` turns input into orders, and keeps the score;
 //! - `editor` paints the level, saves it, and picks another;
 //! - `draw` shows the terrain, the units and their routes, and `tiled_art` a Tiled map's own art;
-//! - `hud` lays the panels over them.
+//! - `hud` lays the panels over them;
+//! - `inspector` takes over the window to show a search step by step.
 
 pub mod draw;
 pub mod editor;
 pub mod files;
 pub mod hud;
+pub mod inspector;
 mod launch;
 pub mod play;
 mod screenshot;
@@ -66,4 +68,5 @@ pub fn logic(app: &mut App) {
 /// Everything on screen.
 fn presentation(app: &mut App) {
     app.add_plugins((draw::plugin, tiled_art::plugin, hud::plugin, editor::panels));
+    app.add_plugins(inspector::plugin);
 }

@@ -113,6 +113,24 @@ impl GraphFile {
     }
 }
 
+/// What a command's file turned out to hold.
+#[cfg(feature = "cli")]
+pub(crate) enum LevelOrGraph {
+    Level(super::Level),
+    Graph(GraphFile),
+}
+
+#[cfg(feature = "cli")]
+impl LevelOrGraph {
+    pub(crate) fn load(path: &Path) -> Result<Self, LevelError> {
+        let bytes = read_bytes(path)?;
+        match GraphFile::is_graph(&bytes) {
+            true => GraphFile::from_bytes(path, &bytes).map(Self::Graph),
+            false => super::Level::from_bytes(path, &bytes).map(Self::Level),
+        }
+    }
+}
+
 /// The node that a person means by a name: the exact one, or else the only one that differs in
 /// letter case alone. The error is the likely fix.
 pub(crate) fn find_node(graph: &Graph, name: &str) -> Result<Node, String> {

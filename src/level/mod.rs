@@ -20,6 +20,8 @@ pub use error::LevelError;
 #[cfg(feature = "tiled")]
 pub(crate) use error::printable;
 pub use graph_file::GraphFile;
+#[cfg(feature = "cli")]
+pub(crate) use graph_file::LevelOrGraph;
 pub use model::{Costs, Level, Marker};
 pub use read::Format;
 pub use scenario::{Problem, Scenario};

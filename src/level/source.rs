@@ -42,7 +42,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, LevelError> {
     read_file(path).map_err(|error| unreadable(path, &error))
 }
 
-pub(super) fn unreadable(path: &Path, error: &io::Error) -> LevelError {
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> LevelError {
     match error.kind() {
         io::ErrorKind::NotFound => LevelError::new(path, "there is no such file"),
         _ => LevelError::new(path, format_args!("can't be read: {error}")),

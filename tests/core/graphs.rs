@@ -114,7 +114,7 @@ fn a_fault_in_a_graph_is_located_and_named() {
         ("name = \"Daegu\"", "name = \"Seoul\"", "two nodes are called Seoul"),
         ("estimate = 50", "estimate = -50", "the estimate of Gangneung is -50"),
         ("goal = \"Busan\"", "", "no goal"),
-        ("x = 1.6", "x = inf", "the x and y of Seoul"),
+        ("x = 2.5", "x = inf", "the x and y of Seoul"),
     ] {
         let error = read(&KOREA.replace(right, wrong)).unwrap_err();
         assert!(error.contains(message), "{error}");

@@ -5,7 +5,7 @@ mod on_level;
 mod report;
 
 use super::search_args::SearchArgs;
-use crate::level::{GraphFile, Level, source::read_bytes};
+use crate::level::LevelOrGraph;
 use crate::search::Options;
 use std::{path::PathBuf, process::ExitCode};
 
@@ -40,11 +40,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let bytes = read_bytes(&args.level)?;
-    if GraphFile::is_graph(&bytes) {
-        on_graph::run(&args, GraphFile::from_bytes(&args.level, &bytes)?)
-    } else {
-        on_level::run(&args, &Level::from_bytes(&args.level, &bytes)?)
+    match LevelOrGraph::load(&args.level)? {
+        LevelOrGraph::Level(level) => on_level::run(&args, &level),
+        LevelOrGraph::Graph(graph) => on_graph::run(&args, graph),
     }
 }
 

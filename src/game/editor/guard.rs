@@ -4,6 +4,7 @@ use super::{Action, Document, saving::Saving};
 use crate::{
     game::{
         files::{LevelFile, LevelRequest},
+        inspector::{Inspect, is_graph},
         play::Command,
     },
     level::Format,
@@ -104,7 +105,9 @@ pub(super) fn intercept(
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
         let extension = path.extension().unwrap_or_default();
-        if Format::of(path).is_some()
+        if Format::of(path) == Some(Format::Toml) && is_graph(path) {
+            commands.write_message(Inspect(path.clone()));
+        } else if Format::of(path).is_some()
             || EXPLAINED.iter().any(|known| extension.eq_ignore_ascii_case(known))
         {
             actions.write(Action::Open(path.clone()));

@@ -84,12 +84,18 @@ pub(super) fn report_errors(
     else {
         return Ok(());
     };
+    show_error(contexts.ctx_mut()?, &theme, &art, &view, error);
+    Ok(())
+}
+
+/// Says, over everything else, what is wrong with a watched file.
+pub fn show_error(context: &egui::Context, theme: &Theme, art: &Art, view: &View, error: String) {
     let area = theme::floating("error", Align2::CENTER_TOP, Vec2::new(0.0, 52.0));
-    area.order(egui::Order::Foreground).show(contexts.ctx_mut()?, |ui| {
+    area.order(egui::Order::Foreground).show(context, |ui| {
         theme::plate().fill(theme::PANEL).stroke((1.0, DANGER)).inner_margin(12).show(ui, |ui| {
             ui.set_width((view.size().x - 80.0).min(720.0));
             ui.horizontal(|ui| {
-                ui.add(theme.icon(&art, Cell::WARNING, 32.0));
+                ui.add(theme.icon(art, Cell::WARNING, 32.0));
                 ui.label(pixel("This file has a mistake", DANGER));
             });
             ui.label(RichText::new(error).monospace().size(14.0));
@@ -97,5 +103,4 @@ pub(super) fn report_errors(
             ui.label(pixel("Mend it and save: it loads by itself.", QUIET));
         });
     });
-    Ok(())
 }

@@ -7,7 +7,7 @@ mod minimap;
 mod status;
 pub mod theme;
 
-pub(super) use key_bar::key_label;
+pub(super) use {banners::show_error, key_bar::key_label};
 
 use super::Mode;
 use crate::agents::NavGrid;
@@ -20,8 +20,11 @@ pub struct Prepare;
 
 pub(super) fn plugin(app: &mut App) {
     let in_play = (marks::draw, status::show, key_bar::show, banners::announce);
-    let panels =
-        (in_play.chain().run_if(in_state(Mode::Play)), minimap::show, banners::report_errors);
+    let panels = (
+        in_play.chain().run_if(in_state(Mode::Play)),
+        minimap::show.run_if(not(in_state(Mode::Inspect))),
+        banners::report_errors,
+    );
     app.add_plugins(EguiPlugin::default())
         .add_systems(Update, status::title_window)
         .add_systems(EguiPrimaryContextPass, theme::apply.in_set(Prepare))

@@ -7,12 +7,12 @@ mod projection;
 pub use pointer::Pointer;
 pub use projection::View;
 
-use super::Frame;
+use super::{Frame, Mode};
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    let look =
-        (camera::measure, camera::frame_level, camera::obey_input, camera::follow, camera::aim);
+    let obey = camera::obey_input.run_if(not(in_state(Mode::Inspect)));
+    let look = (camera::measure, camera::frame_level, obey, camera::follow, camera::aim);
     app.init_resource::<View>()
         .init_resource::<Pointer>()
         .add_systems(PreUpdate, pointer::read.in_set(Frame::Sense))

@@ -3,4 +3,5 @@
 
 mod desktop;
 mod editing;
+mod inspecting;
 mod playing;

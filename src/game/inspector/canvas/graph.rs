@@ -1,0 +1,189 @@
+//! Draws a search of a graph.
+
+use super::{Lens, Sketch, arrowhead};
+use crate::game::hud::theme::{PANEL, QUIET, RAISED, TEXT};
+use crate::game::inspector::palette::{self, BRIGHT, INK};
+use crate::search::{Graph, Node, Rounded};
+use bevy_egui::egui::{
+    Align2, Color32, DragValue, FontId, Mesh, Pos2, Rect, Stroke, Ui, UiBuilder, Vec2, vec2,
+};
+use std::collections::HashMap;
+
+const LARGEST_RADIUS: f32 = 15.0;
+/// Nodes smaller than this have no room for labels.
+const LABELS_FROM: f32 = 10.0;
+/// With more roads than this in sight they would be a blur, and only the nodes are drawn.
+const MOST_ROADS: usize = 5000;
+const ESTIMATE: Vec2 = vec2(36.0, 16.0);
+const ROAD: Color32 = Color32::from_rgb(0x55, 0x5a, 0x72);
+
+/// Shrinks with the room that each node has, if they are spread evenly.
+fn radius(lens: &Lens, graph: &Graph) -> f32 {
+    let spacing = lens.zoom * (lens.rect.area() / graph.places().len() as f32).sqrt();
+    (spacing / 6.0).clamp(1.0, LARGEST_RADIUS)
+}
+
+fn in_sight(lens: Lens, graph: &Graph) -> impl Iterator<Item = (Node, Pos2)> {
+    let places =
+        (0..).zip(graph.places()).map(move |(node, place)| (node, lens.to_screen(place.position)));
+    places.filter(move |&(_, at)| lens.rect.expand(LARGEST_RADIUS).contains(at))
+}
+
+pub fn node_at(lens: &Lens, graph: &Graph, pointer: Pos2) -> Option<Node> {
+    let gaps = in_sight(*lens, graph).map(|(node, at)| (node, at.distance_sq(pointer)));
+    let (node, gap) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (gap.sqrt() <= radius(lens, graph) + 8.0).then_some(node)
+}
+
+/// Returns the estimate that was changed, if it `shows_estimates`.
+pub fn draw(
+    ui: &mut Ui,
+    sketch: &Sketch,
+    graph: &Graph,
+    shows_estimates: bool,
+) -> Option<(Node, f64)> {
+    let (painter, radius) = (&sketch.painter, radius(&sketch.lens, graph));
+    let entry = |node| sketch.run?.replay.entry(node);
+    let all_roads =
+        graph.roads().iter().map(|road| (road, sketch.at(road.from), sketch.at(road.to)));
+    let seen = all_roads
+        .filter(|&(_, a, b)| a != b && sketch.lens.rect.intersects(Rect::from_two_pos(a, b)));
+    let mut roads: Vec<_> = seen.take(MOST_ROADS + 1).collect();
+    if roads.len() > MOST_ROADS {
+        roads.clear();
+    }
+    let arrow = |from: Pos2, to: Pos2, stroke: Stroke| {
+        let towards = (to - from).normalized();
+        painter.line_segment([from, to], stroke);
+        painter.add(arrowhead(to - towards * radius, towards, radius * 0.8, stroke.color));
+    };
+    for &(road, from, to) in &roads {
+        let stroke = Stroke::new((radius / 8.0).max(1.0), ROAD);
+        if road.one_way {
+            arrow(from, to, stroke)
+        } else {
+            _ = painter.line_segment([from, to], stroke)
+        }
+    }
+    for (node, at) in in_sight(sketch.lens, graph).filter(|_| radius >= 4.0) {
+        if let Some((parent, Some(fill))) =
+            entry(node).and_then(|e| Some((e.parent?, palette::fill(e.state))))
+        {
+            arrow(at, sketch.at(parent), Stroke::new((radius / 6.0).max(1.0), fill));
+        }
+    }
+
+    let mut dots = Mesh::default();
+    let fill = |node| entry(node).and_then(|entry| palette::fill(entry.state));
+    if radius < 4.0 {
+        // Enough to fill the pane, however many there are.
+        let stride = 1 + (graph.places().len() as f32 / sketch.lens.zoom.powi(2)) as usize / 40_000;
+        for (node, at) in in_sight(sketch.lens, graph).step_by(stride) {
+            dots.add_colored_rect(
+                Rect::from_center_size(at, Vec2::splat(2.0 * radius)),
+                fill(node).unwrap_or(ROAD),
+            );
+        }
+        painter.add(dots);
+    }
+    sketch.draw_way(&sketch.way(), (radius / 3.0).max(2.0));
+    sketch.draw_missed((radius / 4.0).max(2.0));
+    for (node, at) in in_sight(sketch.lens, graph).filter(|_| radius >= 4.0) {
+        painter.circle(
+            at,
+            radius,
+            fill(node).unwrap_or(RAISED),
+            (1.5, fill(node).map_or(ROAD, |_| INK)),
+        );
+    }
+    let mut changed = None;
+    if radius >= LABELS_FROM {
+        // The directions in which roads leave each node, for its label to avoid.
+        let mut spokes: HashMap<Node, Vec<f32>> = HashMap::new();
+        for &(road, from, to) in &roads {
+            let cost = painter.layout_no_wrap(
+                Rounded(road.cost, 3).to_string(),
+                FontId::proportional(12.0),
+                QUIET,
+            );
+            let rect = Rect::from_center_size(from.lerp(to, 0.5), cost.size());
+            painter.rect_filled(rect.expand2(vec2(3.0, 0.0)), 7, PANEL);
+            painter.galley(rect.min, cost, QUIET);
+            spokes.entry(road.from).or_default().push((to - from).angle());
+            spokes.entry(road.to).or_default().push((from - to).angle());
+        }
+        for (node, at) in in_sight(sketch.lens, graph) {
+            if let Some(entry) = entry(node) {
+                let f = Rounded(entry.f, usize::from(entry.f < 100.0));
+                painter.text(
+                    at,
+                    Align2::CENTER_CENTER,
+                    f,
+                    FontId::proportional(12.0),
+                    palette::ink(entry.state),
+                );
+            }
+            let estimate = graph.places()[node as usize].estimate.unwrap_or(0.0);
+            let estimate =
+                (shows_estimates && !sketch.scene.ends.contains(&node)).then_some(estimate);
+            let away = widest_gap(spokes.remove(&node).unwrap_or_default());
+            changed =
+                changed.or(label(ui, sketch, node, at + away * (radius + 3.0), away, estimate));
+        }
+    }
+
+    let current = sketch.run.filter(|run| !run.is_at_end()).and_then(|run| run.replay.current());
+    for (node, width) in [(sketch.pointed, 1.5), (current, 3.0)] {
+        node.into_iter().for_each(|node| {
+            _ = painter.circle_stroke(sketch.at(node), radius + 2.5, (width, BRIGHT))
+        });
+    }
+    for (end, node) in sketch.scene.ends.into_iter().enumerate().filter(|_| radius < LABELS_FROM) {
+        sketch.draw_badge(end, sketch.at(node));
+    }
+    changed
+}
+
+/// The direction that is furthest from all of some angles.
+fn widest_gap(mut angles: Vec<f32>) -> Vec2 {
+    angles.sort_by(f32::total_cmp);
+    angles.extend(angles.first().map(|first| first + std::f32::consts::TAU));
+    let widest = angles.windows(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
+    widest.map_or(Vec2::DOWN, |gap| Vec2::angled(gap[0].midpoint(gap[1])))
+}
+
+/// A node's name, from `at` onwards in the direction `away`. With it go the orc or the treasure, or
+/// an estimate to drag, which is returned if it was changed.
+fn label(
+    ui: &mut Ui,
+    sketch: &Sketch,
+    node: Node,
+    at: Pos2,
+    away: Vec2,
+    estimate: Option<f64>,
+) -> Option<(Node, f64)> {
+    let name =
+        sketch.painter.layout_no_wrap(sketch.scene.name(node), FontId::proportional(13.0), TEXT);
+    let end = sketch.scene.ends.iter().position(|&end| end == node);
+    let icon = if end.is_some() { 20.0 } else { 0.0 };
+    let size = name.size() + vec2(icon, if estimate.is_some() { ESTIMATE.y } else { 0.0 });
+    let rect = Rect::from_center_size(at + away * size / 2.0, size);
+    let corner = (rect.min + vec2(icon, 0.0)).round();
+    let plate = Rect::from_min_size(corner, name.size()).expand2(vec2(2.0, 0.0));
+    sketch.painter.rect_filled(plate, 4, PANEL.gamma_multiply(0.8));
+    sketch.painter.galley(corner, name, TEXT);
+    end.into_iter().for_each(|end| sketch.draw_end(end, rect.min + vec2(8.0, 8.0), 16.0));
+
+    let mut estimate = estimate?;
+    let rect = Align2::CENTER_BOTTOM.align_size_within_rect(ESTIMATE, rect);
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(rect).id_salt(("estimate", node)));
+    ui.set_clip_rect(sketch.lens.rect);
+    (ui.spacing_mut().interact_size, ui.spacing_mut().button_padding) = (ESTIMATE, vec2(3.0, 0.0));
+    let number = DragValue::new(&mut estimate).prefix("h ").range(0.0..=1e15).speed(0.5);
+    let number = number.custom_formatter(|value, _| Rounded(value, 2).to_string());
+    let response = ui.add(number.update_while_editing(false));
+    response
+        .on_hover_text("Its estimate: drag it, or click and type")
+        .changed()
+        .then_some((node, estimate))
+}
