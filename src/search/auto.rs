@@ -6,6 +6,9 @@ use super::{
 use crate::grid::Tile;
 use rayon::prelude::*;
 
+/// Looking this many routes up is quicker than one search.
+const FEW_GOALS: usize = 6;
+
 impl Snapshot {
     /// The cheapest route between two tiles.
     pub fn route(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
@@ -30,15 +33,17 @@ impl Snapshot {
         trips.par_iter().map(|&(from, to)| self.route(from, to)).collect()
     }
 
-    /// The cheapest route to any of `goals`, in one search however many they are. Goals that are
+    /// The cheapest route to any of `goals`, at no more than the price of one search however many they are. Goals that are
     /// blocked or sealed off are passed over; if that leaves none, the error is
     /// [`NoRoute::Sealed`].
     pub fn route_to_nearest(&self, from: Tile, goals: &[Tile]) -> Result<Route, NoRoute> {
         let region = self.regions().of(from).ok_or(NoRoute::StartBlocked)?;
         let joined = goals.iter().filter(|&&goal| self.regions().of(goal) == Some(region));
         let ends: Vec<Node> = joined.map(|&goal| self.layout().node(goal)).collect();
-        if let [only] = ends[..] {
-            return self.route(from, self.layout().tile(only));
+        if ends.len() <= if self.ready_hubs().is_some() { FEW_GOALS } else { 1 } {
+            let routes =
+                ends.iter().filter_map(|&end| self.route(from, self.layout().tile(end)).ok());
+            return routes.min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or(NoRoute::Sealed);
         }
         // Backwards, the heuristic has one tile to aim at.
         self.search_backwards(from, &ends)
