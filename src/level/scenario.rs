@@ -61,9 +61,13 @@ impl Scenario {
             let (name, numbers) = split(&source, line)?;
             if !by_name.contains_key(name) {
                 let map = find_map(&source, path, name)?;
-                let grid = Level::load(&map)?.grid().clone();
-                by_name.insert(name, scenarios.len());
-                scenarios.push(Self { map, grid, problems: Vec::new() });
+                // Many names can lead to one file, which is loaded once.
+                let known = scenarios.iter().position(|scenario: &Self| scenario.map == map);
+                by_name.insert(name, known.unwrap_or(scenarios.len()));
+                if known.is_none() {
+                    let grid = Level::load(&map)?.grid().clone();
+                    scenarios.push(Self { map, grid, problems: Vec::new() });
+                }
             }
             let scenario = &mut scenarios[by_name[name]];
             scenario.problems.push(problem(&source, numbers, &scenario.grid)?);

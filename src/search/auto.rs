@@ -100,8 +100,8 @@ impl Snapshot {
         estimate: impl Fn(Node) -> Cost,
         observer: &mut impl Observer,
     ) -> Result<Route, NoRoute> {
-        let layout = self.layout();
-        self.solve(&Tiles { layout, goal: layout.node(to), estimate }, starts, observer)
+        let (layout, goal) = (self.layout(), self.layout().node(to));
+        self.solve(&Tiles { layout, is_goal: move |node| node == goal, estimate }, starts, observer)
     }
 
     /// Like [`tile_search`](Self::tile_search), by jump points. The layout must be uniform.

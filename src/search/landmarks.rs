@@ -4,7 +4,7 @@
 //! to `a` and on to `b` can't beat the cheapest way from that landmark to `b`, so the way from `a`
 //! to `b` costs at least the difference between their two entries.
 
-use super::{AStar, Cost, Node, Space, Wanted};
+use super::{AStar, Cost, Node, Wanted, tiles::Tiles};
 use crate::grid::{Layout, Regions};
 use std::{array::from_fn, cell::Cell};
 
@@ -29,7 +29,10 @@ impl Landmarks {
         let nodes = layout.moves.len();
         let count = GROUP * (bytes / (4 * GROUP * nodes)).clamp(1, MOST_GROUPS);
         let mut table = Self { costs: vec![0; nodes * count], count, shift: 0 };
-        let (mut astar, flood) = (AStar::default(), Flood { layout, wanted, closed: Cell::new(0) });
+        // Dijkstra's search of every tile. It meets a "goal" only when it is to give up.
+        let (mut astar, closed) = (AStar::default(), Cell::new(0u32));
+        let give_up = |_| closed.replace(closed.get() + 1).is_multiple_of(4096) && !wanted();
+        let flood = Tiles { layout, is_goal: give_up, estimate: |_| 0 };
         let mut sources = vec![0; regions.sizes().len()];
         for (region, tile, _) in regions.runs() {
             sources[region] = layout.node(tile);
@@ -105,38 +108,5 @@ impl Landmarks {
 
     pub fn bytes(&self) -> usize {
         size_of_val(self.costs.as_slice())
-    }
-}
-
-/// Dijkstra's search of every tile. It meets a "goal" only when it is to give up.
-struct Flood<'a> {
-    layout: &'a Layout,
-    wanted: Wanted<'a>,
-    closed: Cell<u32>,
-}
-
-impl Space for Flood<'_> {
-    fn node_count(&self) -> usize {
-        self.layout.moves.len()
-    }
-
-    #[inline(always)]
-    fn neighbours(&self, node: Node, parent: Node, mut visit: impl FnMut(Node, Cost)) {
-        let moves = self.layout.useful_moves(node, parent);
-        self.layout.steps(node, moves, |_, next, cost| visit(next, cost));
-    }
-
-    fn estimate(&self, _: Node) -> Cost {
-        0
-    }
-
-    #[inline]
-    fn is_goal(&self, _: Node) -> bool {
-        self.closed.update(|closed| closed.wrapping_add(1));
-        self.closed.get().is_multiple_of(4096) && !(self.wanted)()
-    }
-
-    fn typical_step(&self) -> Cost {
-        self.layout.cheapest_step()
     }
 }

@@ -3,15 +3,15 @@
 use super::{Cost, Node, Space};
 use crate::grid::Layout;
 
-/// The way to one tile. It leaves out steps that another way makes as cheaply: see
+/// Steps between neighbouring tiles, less those that another way makes as cheaply: see
 /// [`Layout::useful_moves`].
-pub(super) struct Tiles<'a, H> {
+pub(super) struct Tiles<'a, G, H> {
     pub layout: &'a Layout,
-    pub goal: Node,
+    pub is_goal: G,
     pub estimate: H,
 }
 
-impl<H: Fn(Node) -> Cost> Space for Tiles<'_, H> {
+impl<G: Fn(Node) -> bool, H: Fn(Node) -> Cost> Space for Tiles<'_, G, H> {
     fn node_count(&self) -> usize {
         self.layout.moves.len()
     }
@@ -29,7 +29,7 @@ impl<H: Fn(Node) -> Cost> Space for Tiles<'_, H> {
 
     #[inline]
     fn is_goal(&self, node: Node) -> bool {
-        node == self.goal
+        (self.is_goal)(node)
     }
 
     fn typical_step(&self) -> Cost {

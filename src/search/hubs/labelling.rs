@@ -40,12 +40,16 @@ pub(super) fn label(
     wanted: Wanted,
 ) -> Option<Labels> {
     let count = corners.nodes.len();
+    let most_work = (most_entries * WORK_PER_ENTRY).max(LEAST_WORK);
+    // A map that overruns these shares in the first round would overrun the whole by the last.
+    let (first_entries, first_work) = (most_entries / 2, most_work / 4);
+    let mut held_back = (most_entries - first_entries, most_work - first_work);
     let mut labeller = Labeller {
         graph: Graph::new(layout, corners, most_entries, wanted)?,
         labels: vec![Vec::new(); count],
         hubs: 0,
-        entries_left: most_entries,
-        work_left: (most_entries * WORK_PER_ENTRY).max(LEAST_WORK),
+        entries_left: first_entries,
+        work_left: first_work,
         wanted,
         tree: Vec::new(),
         open: OpenList::default(),
@@ -69,6 +73,9 @@ pub(super) fn label(
         let leave = if roots.len() == 0 { 0 } else { sample.size() / 8 };
         sample.cover(leave, |corner| labeller.add_hub(corner))?;
         waiting.retain(|&corner| !labeller.is_hub(corner));
+        let (entries, work) = std::mem::take(&mut held_back);
+        labeller.entries_left += entries;
+        labeller.work_left += work;
     }
     labeller.finish()
 }
