@@ -6,6 +6,7 @@ mod table;
 
 use anyhow::{Context, ensure};
 use clap::Parser;
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 use orcstar::{
     Grid, Snapshot, Tile,
@@ -86,7 +87,7 @@ fn measure(
     eprintln!("{name}");
     let mut costs = grid.tiles().filter_map(|tile| grid.cost(tile));
     let uniform = costs.next().is_none_or(|first| costs.all(|cost| cost == first));
-    let (map, started) = (Snapshot::of(grid), Instant::now());
+    let (map, started) = (Snapshot::of(grid), ThreadTime::now());
     map.prepare();
     let prepare_ms = started.elapsed().as_secs_f64() * 1e3;
     let bytes_a_tile = map.table_bytes() as f64 / f64::from(grid.width() * grid.height());
@@ -103,7 +104,7 @@ fn measure(
 /// Solves each problem once. The routes are priced afterwards, by one rule for all.
 fn time(solver: &Solver, map: &Snapshot, problems: &[Problem]) -> anyhow::Result<Cell> {
     let solve = (solver.load)(map);
-    let started = Instant::now();
+    let started = ThreadTime::now();
     let routes: Vec<_> = problems.iter().map(|problem| solve(problem.from, problem.to)).collect();
     let mean_us = started.elapsed().as_secs_f64() * 1e6 / problems.len() as f64;
 
