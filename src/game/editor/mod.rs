@@ -23,9 +23,10 @@ pub use guard::{Dialog, Prompt};
 use super::{
     Frame, Mode,
     hud::{Prepare, theme},
+    play::Score,
     view::View,
 };
-use crate::rules::{ApplyLevel, Grace};
+use crate::rules::{ApplyLevel, Grace, Restart};
 use bevy::{input::keyboard::KeyboardInput, prelude::*, window::WindowCloseRequested};
 use bevy_egui::EguiPrimaryContextPass;
 
@@ -51,6 +52,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PreUpdate, keys::mute_behind_dialogs.in_set(Frame::Sense))
         .add_systems(PreUpdate, act.chain().after(Frame::Act).before(Frame::Load))
         .add_systems(PreUpdate, document::exchange.after(Frame::Load).before(ApplyLevel))
+        .add_systems(OnEnter(Mode::Edit), call_a_truce)
         .add_systems(OnExit(Mode::Edit), (stroke::lift, give_a_head_start));
 }
 
@@ -62,6 +64,12 @@ pub(super) fn panels(app: &mut App) {
         .add_systems(Update, marks::find_cut_off.run_if(in_state(Mode::Edit)))
         .add_systems(OnExit(Mode::Edit), |mut view: ResMut<View>| view.margins = View::PLAY_MARGINS)
         .add_systems(EguiPrimaryContextPass, shown.after(Prepare).run_if(theme::is_ready));
+}
+
+/// The score stands still in the editor, so a hit's flash or a finished game would never pass.
+fn call_a_truce(mut score: ResMut<Score>, mut restarts: MessageWriter<Restart>) {
+    score.recovering = 0.0;
+    restarts.write_batch(score.verdict.map(|_| Restart));
 }
 
 /// The enemies have had all the time of the edit to surround the orcs.
