@@ -1,6 +1,7 @@
 //! The game's logic through its real systems, with a pretend window and no drawing.
 
 mod commands;
+mod editing;
 mod headless;
 mod reloading;
 mod rules;

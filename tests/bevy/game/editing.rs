@@ -1,0 +1,234 @@
+//! The editor: painting, saving, and never losing work.
+
+use super::headless::{Game, level_text};
+use bevy::{input::ButtonState, prelude::*, window::WindowCloseRequested};
+use orcstar::{
+    game::{
+        editor::{Action, Dialog, Document, Prompt},
+        files::LevelFile,
+    },
+    level::Level,
+    prelude::*,
+    rules::{CurrentLevel, Enemy},
+};
+use std::{fs, path::PathBuf};
+
+fn rows(level: &Level) -> String {
+    level.to_toml().split("'''").nth(1).unwrap().trim().replace('\n', "/")
+}
+
+impl Game {
+    /// The editor on `P../...`, with a wall painted at the top right.
+    fn edited() -> Self {
+        let mut game = Self::of("P../...");
+        game.tap(KeyCode::KeyE);
+        game.click(2, 0);
+        game
+    }
+
+    fn rows(&self) -> String {
+        rows(self.resource::<CurrentLevel>())
+    }
+
+    fn dialog(&self) -> Option<Dialog> {
+        self.resource::<Prompt>().dialog.clone()
+    }
+
+    fn send(&mut self, message: impl Message) {
+        self.app.world_mut().write_message(message);
+        self.app.update();
+        self.app.update();
+    }
+
+    fn answer(&mut self, fill_in: impl FnOnce(&mut Dialog)) {
+        fill_in(self.app.world_mut().resource_mut::<Prompt>().dialog.as_mut().unwrap());
+        self.send(Action::Accept);
+    }
+
+    fn answer_name(&mut self, typed: &str) {
+        self.answer(|dialog| match dialog {
+            Dialog::SaveAs { name, .. } | Dialog::New { name, .. } => *name = typed.into(),
+            other => panic!("{other:?} asks for no name"),
+        });
+    }
+
+    fn wait_until_saved(&mut self) {
+        self.wait_until(|game| !game.resource::<LevelFile>().unsaved);
+    }
+
+    fn control(&mut self, key: KeyCode) {
+        self.key(KeyCode::ControlLeft, ButtonState::Pressed);
+        self.tap(key);
+        self.key(KeyCode::ControlLeft, ButtonState::Released);
+    }
+
+    fn drop_file(&mut self, name: &str, text: &str) -> PathBuf {
+        let path_buf = self.path.with_file_name(name);
+        fs::write(&path_buf, text).unwrap();
+        let window = Entity::PLACEHOLDER;
+        self.send(FileDragAndDrop::DroppedFile { window, path_buf: path_buf.clone() });
+        path_buf
+    }
+}
+
+#[test]
+fn each_stroke_reaches_the_game_and_is_one_step_of_undo() {
+    let mut game = Game::of("P..../...../.....");
+    game.tap(KeyCode::KeyE);
+    game.point_at(Vec2::new(2.5, 0.5));
+    game.button(ButtonState::Pressed);
+    game.app.update();
+    game.point_at(Vec2::new(2.5, 2.5));
+    game.app.update();
+    assert!(
+        !game.resource::<NavGrid>().grid().is_open(Tile::new(2, 1)),
+        "it waited for the release"
+    );
+    game.button(ButtonState::Released);
+    game.app.update();
+    for key in [KeyCode::KeyG, KeyCode::Digit3] {
+        game.tap(key);
+    }
+    game.click(0, 2);
+    for key in [KeyCode::KeyR, KeyCode::Digit9] {
+        game.tap(key);
+    }
+    game.drag(Vec2::new(4.5, 1.5), Vec2::new(3.5, 0.5));
+    assert_eq!((game.rows().as_str(), game.tiles::<Enemy>().len()), ("P,#EE/,,#EE/,,#..", 4));
+
+    for expected in ["P,#../,,#../,,#..", "P.#../..#../..#..", "P..../...../....."] {
+        game.control(KeyCode::KeyZ);
+        assert_eq!(game.rows(), expected);
+    }
+    assert!(!game.resource::<Document>().is_unsaved() && game.tiles::<Enemy>().is_empty());
+    game.control(KeyCode::KeyY);
+    assert_eq!(game.rows(), "P.#../..#../..#..");
+}
+
+#[test]
+fn our_own_save_is_not_taken_for_a_change_on_disk() {
+    let mut game = Game::edited();
+    game.control(KeyCode::KeyS);
+    game.click(2, 1);
+    game.wait_until(|game| fs::read_to_string(&game.path).unwrap() == level_text("P.#/..."));
+    let began = std::time::Instant::now();
+    game.wait_until(|_| began.elapsed().as_millis() > 400);
+    assert_eq!((game.dialog(), game.rows().as_str()), (None, "P.#/..#"));
+    assert!(game.resource::<Document>().is_unsaved());
+}
+
+#[test]
+fn closing_the_window_waits_for_the_edits_to_be_saved() {
+    let close = WindowCloseRequested { window: Entity::PLACEHOLDER };
+    let mut game = Game::edited();
+    game.send(close.clone());
+    assert_eq!((game.dialog(), game.app.should_exit()), (Some(Dialog::Unsaved), None));
+    game.send(Action::Cancel);
+    assert_eq!((game.dialog(), game.app.should_exit()), (None, None));
+    game.send(close);
+    game.app.world_mut().write_message(Action::Accept);
+    game.wait_until(|game| game.app.should_exit().is_some());
+    assert_eq!(fs::read_to_string(&game.path).unwrap(), level_text("P.#/..."));
+}
+
+#[test]
+fn a_dropped_file_opens_once_the_edits_are_given_up() {
+    let mut game = Game::edited();
+    game.drop_file("photo.png", "");
+    assert_eq!(game.dialog(), None);
+    let path = game.drop_file("다른 레벨.TOML", &level_text("PTT"));
+    assert_eq!((game.dialog(), game.rows().as_str()), (Some(Dialog::Unsaved), "P.#/..."));
+    game.send(Action::Discard);
+    game.wait_until(|game| game.rows() == "PTT");
+    assert_eq!(game.resource::<LevelFile>().path(), path);
+    assert_eq!(fs::read_to_string(&game.path).unwrap(), level_text("P../..."));
+    game.send(Action::Undo);
+    assert_eq!(game.rows(), "PTT", "undo crossed into another level");
+}
+
+#[test]
+fn a_change_on_disk_asks_which_to_keep() {
+    let theirs = format!("name = 'Theirs'\n{}", level_text("PWW/..."));
+    let overtaken = || {
+        let mut game = Game::edited();
+        fs::write(&game.path, &theirs).unwrap();
+        game.wait_until(|game| game.dialog() == Some(Dialog::Overtaken));
+        assert_eq!(game.rows(), "P.#/...");
+        game
+    };
+
+    let mut game = overtaken();
+    game.send(Action::Discard);
+    game.wait_until(|game| game.rows() == "PWW/...");
+    game.send(Action::Undo);
+    assert!(game.rows() == "P.#/..." && game.resource::<Document>().is_unsaved());
+
+    let mut game = overtaken();
+    game.send(Action::Accept);
+    game.send(Action::Save);
+    game.wait_until(|game| game.resource::<CurrentLevel>().name.is_some());
+    assert_eq!(fs::read_to_string(&game.path).unwrap(), theirs.replace("PWW", "P.#"));
+}
+
+#[test]
+fn a_failed_write_keeps_the_edits_and_the_window() {
+    let mut game = Game::edited();
+    let mut permissions = fs::metadata(&game.path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&game.path, permissions).unwrap();
+    game.drop_file("next.toml", &level_text("PTT"));
+    game.send(Action::Accept);
+    game.wait_until(|game| game.resource::<Prompt>().error.is_some());
+    assert!(game.rows() == "P.#/..." && game.resource::<Document>().is_unsaved());
+
+    game.answer_name("next");
+    assert_eq!(game.dialog(), Some(Dialog::Replace(game.path.with_file_name("next.toml"))));
+    game.send(Action::AskSaveAs);
+    game.answer_name("copies/v1.2");
+    game.wait_until(|game| game.rows() == "PTT");
+    let copy = fs::read_to_string(game.path.with_file_name("copies/v1.2.toml")).unwrap();
+    assert_eq!(copy, level_text("P.#/..."));
+}
+
+#[test]
+fn only_a_good_toml_file_on_disk_is_saved_in_place() {
+    let files = [
+        ("arena.map", "type octile\nheight 2\nwidth 3\nmap\n...\n...\n", "..#/..."),
+        ("ragged.toml", "map = '''\n...\n..\n'''", "P.#/..."),
+    ];
+    for (name, text, expected) in files {
+        let mut game = Game::of("P../...");
+        let path = game.drop_file(name, text);
+        game.wait_until(|game| {
+            game.rows() == ".../..." || game.resource::<LevelFile>().error().is_some()
+        });
+        game.tap(KeyCode::KeyE);
+        game.click(2, 0);
+        game.send(Action::Save);
+        game.answer_name("copy");
+        game.wait_until_saved();
+        assert_eq!(fs::read_to_string(path).unwrap(), text);
+        assert_eq!(rows(&Level::load(game.resource::<LevelFile>().path()).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_level_is_resized_about_its_anchor_and_a_new_one_replaces_nothing() {
+    let mut game = Game::edited();
+    game.send(Action::AskResize);
+    let resize =
+        |width: &str| Dialog::Resize { size: [width.into(), "3".into()], anchor: IVec2::new(1, 2) };
+    game.answer(|dialog| *dialog = resize("99999"));
+    assert!(game.resource::<Prompt>().error.as_ref().unwrap().contains("limits"));
+    game.answer(|dialog| *dialog = resize("5"));
+    assert_eq!(game.rows(), "...../.P.#./.....");
+    game.send(Action::Save);
+    game.wait_until_saved();
+
+    let path = game.path.clone();
+    game.send(Action::AskNew);
+    game.answer_name(path.to_str().unwrap());
+    assert!(game.resource::<Prompt>().error.as_ref().unwrap().contains("already exists"));
+    game.answer_name(path.with_file_name("fresh").to_str().unwrap());
+    game.wait_until(|game| game.resource::<CurrentLevel>().name.as_deref() == Some("fresh"));
+}
