@@ -1,13 +1,13 @@
 //! What a game puts on an agent, and what it reads back.
 
-use super::{Body, Navigator};
+use super::{Body, Navigator, steering::Wish};
 use crate::grid::Tile;
 use bevy::prelude::*;
 
 /// Something that walks the grid. It starts at its `Transform`, and writing that again teleports
 /// it. The plugin sets only x and y.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[require(Transform, AgentState, Body, Navigator, DesiredVelocity)]
+#[require(Transform, AgentState, Body, Navigator, Wish, DesiredVelocity)]
 pub struct Agent {
     /// Tiles a second on ground of cost 1. It is divided by the cost of the tile underfoot.
     pub speed: f32,

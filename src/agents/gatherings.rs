@@ -3,7 +3,7 @@
 //! Newcomers stop where they meet the group, so it would grow back along their way. While they
 //! keep coming, it shuffles on until the goal is in its middle.
 
-use super::{Body, Navigator};
+use super::{AgentState, Body, Navigator};
 use bevy::{platform::collections::HashMap, prelude::*};
 
 /// A group makes room for this many seconds after each arrival.
@@ -12,7 +12,7 @@ const WELCOME: f32 = 0.6;
 const CENTRED: f32 = 0.45;
 
 /// Each group's gathering, as of the last tick.
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct Gatherings(HashMap<u64, Gathering>);
 
 #[derive(Clone, Copy, Default)]
@@ -23,18 +23,25 @@ struct Gathering {
     has_newcomer: bool,
 }
 
-impl Gatherings {
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    pub fn count_in(&mut self, group: u64, to_goal: Vec2, seconds_there: f32) {
-        let gathering = self.0.entry(group).or_default();
+pub(super) fn count(
+    time: Res<Time>,
+    mut gatherings: ResMut<Gatherings>,
+    mut agents: Query<(&AgentState, &Body, &mut Navigator)>,
+) {
+    gatherings.0.clear();
+    for (_, body, mut navigator) in
+        agents.iter_mut().filter(|(state, ..)| **state == AgentState::Arrived)
+    {
+        let gathering = gatherings.0.entry(navigator.group).or_default();
         gathering.count += 1.0;
-        gathering.to_goal += to_goal;
-        gathering.has_newcomer |= seconds_there < WELCOME;
+        gathering.to_goal +=
+            navigator.follower.end().map_or(Vec2::ZERO, |goal| goal - body.position);
+        gathering.has_newcomer |= navigator.arrived_for < WELCOME;
+        navigator.arrived_for += time.delta_secs();
     }
+}
 
+impl Gatherings {
     /// How far a member should still move to make room, or zero.
     #[inline]
     pub fn shuffle(&self, navigator: &Navigator, body: &Body) -> Vec2 {

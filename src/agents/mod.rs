@@ -6,6 +6,7 @@
 
 mod body;
 mod components;
+mod cores;
 mod gatherings;
 mod movement;
 mod nav_grid;
@@ -61,7 +62,7 @@ impl Plugin for NavPlugin {
         app.init_resource::<Delivery>()
             .init_resource::<Searches>()
             .init_resource::<Packs>()
-            .init_resource::<steering::Throng>()
+            .init_resource::<gatherings::Gatherings>()
             .configure_sets(FixedUpdate, (NavSet::Plan, NavSet::Move).chain().run_if(has_grid))
             .configure_sets(
                 RunFixedMainLoop,
@@ -70,7 +71,9 @@ impl Plugin for NavPlugin {
             .add_systems(FixedUpdate, plan.chain().in_set(NavSet::Plan))
             .add_systems(
                 FixedUpdate,
-                (steering::steer, movement::step).chain().in_set(NavSet::Move),
+                (steering::steer, movement::step, gatherings::count, movement::announce)
+                    .chain()
+                    .in_set(NavSet::Move),
             )
             .add_systems(RunFixedMainLoop, body::draw.in_set(NavSet::Draw))
             .add_observer(orders::replace::<MoveTo, Chase>)

@@ -1,12 +1,12 @@
 //! Takes each agent's step, and says what came of it.
 
 use super::{
-    Agent, AgentState, Arrived, Body, Chase, DesiredVelocity, Failed, Failure, MoveTo, NavGrid,
-    Navigator, OwnPhysics, gatherings::Gatherings, navigator::Order, steering::Throng,
+    AgentState, Arrived, Body, Chase, DesiredVelocity, Failed, Failure, MoveTo, NavGrid, Navigator,
+    OwnPhysics, cores::for_each, gatherings::Gatherings, navigator::Order, steering::Wish,
 };
 use crate::{
     grid::Grid,
-    motion::{Member, Reaction},
+    motion::{Crowd, Member, Reaction},
 };
 use bevy::prelude::*;
 
@@ -23,55 +23,69 @@ const EDGING: f32 = 1.5;
 /// Getting this many tiles from where it was, an agent has made headway.
 const HEADWAY: f32 = 0.8;
 
+/// The crowd's working memory.
+#[derive(Default)]
+pub(super) struct Throng {
+    members: Vec<Member>,
+    crowd: Crowd,
+}
+
 pub(super) fn step(
     grid: Res<NavGrid>,
     time: Res<Time>,
-    throng: ResMut<Throng>,
-    mut agents: Query<
-        (&mut Body, &mut Navigator, &mut AgentState, &mut DesiredVelocity, Has<OwnPhysics>),
-        With<Agent>,
-    >,
-    chases: Query<(), With<Chase>>,
-    mut last: Local<Gatherings>,
-    mut commands: Commands,
+    gatherings: Res<Gatherings>,
+    mut agents: Query<(
+        &mut Wish,
+        &mut Body,
+        &mut Navigator,
+        &mut AgentState,
+        &mut DesiredVelocity,
+        Has<OwnPhysics>,
+        Has<Chase>,
+    )>,
+    mut throng: Local<Throng>,
 ) {
-    let Throng { members, entities, crowd, gatherings } = throng.into_inner();
-    let seconds = time.delta_secs();
-    let reactions = crowd.react(grid.grid(), members, seconds);
-    std::mem::swap(gatherings, &mut *last);
-    gatherings.clear();
-    for ((&entity, member), reaction) in entities.iter().zip(&*members).zip(reactions) {
-        let Ok((body, navigator, mut state, mut desired, own_physics)) = agents.get_mut(entity)
-        else {
-            continue;
-        };
-        let (body, navigator) = (body.into_inner(), navigator.into_inner());
-        let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
-        if own_physics {
-            navigator.jostled = true;
-            navigator.follower.pass_within(body.position, NEAR_ENOUGH.max(member.speed * seconds));
-        } else if body.has_room {
-            let from = body.position;
-            body.position =
-                stride(grid.grid(), body, navigator, member, reaction, velocity * seconds, seconds);
-            body.velocity = (body.position - from) / seconds;
-        }
-        desired.set_if_neq(DesiredVelocity(grid.velocity_to_world(velocity)));
-
-        take_stock(body, navigator, member, reaction, &last, seconds);
-        if let (Some(AgentState::Arrived), Some(goal)) =
-            (navigator.outcome, navigator.follower.end())
-        {
-            gatherings.count_in(navigator.group, goal - body.position, navigator.arrived_for);
-            navigator.arrived_for += seconds;
-        }
-        // A second lost target leaves the state as it was, but is news all the same.
-        let lost_again =
-            navigator.outcome == Some(AgentState::TargetLost) && chases.contains(entity);
-        if state.set_if_neq(state_of(body, navigator, member)) || lost_again {
-            announce(&mut commands, entity, *state, body);
-        }
+    let (Throng { members, crowd }, seconds) = (&mut *throng, time.delta_secs());
+    members.clear();
+    for (mut wish, ..) in &mut agents {
+        wish.index = members.len() as u32;
+        members.push(wish.member);
     }
+    let reactions = crowd.react(grid.grid(), members, seconds);
+
+    for_each(
+        &mut agents,
+        |(wish, body, navigator, mut state, mut desired, own_physics, chases)| {
+            let (body, navigator) = (body.into_inner(), navigator.into_inner());
+            let (member, reaction) = (&wish.member, &reactions[wish.index as usize]);
+            let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
+            if own_physics {
+                navigator.jostled = true;
+                navigator
+                    .follower
+                    .pass_within(body.position, NEAR_ENOUGH.max(member.speed * seconds));
+            } else if body.has_room {
+                let from = body.position;
+                body.position = stride(
+                    grid.grid(),
+                    body,
+                    navigator,
+                    member,
+                    reaction,
+                    velocity * seconds,
+                    seconds,
+                );
+                body.velocity = (body.position - from) * seconds.recip();
+            }
+            desired.set_if_neq(DesiredVelocity(grid.velocity_to_world(velocity)));
+            take_stock(body, navigator, member, reaction, &gatherings, seconds);
+            state.set_if_neq(state_of(body, navigator, member));
+            // A second lost target leaves the state as it was, but is news all the same.
+            if chases && navigator.outcome == Some(AgentState::TargetLost) {
+                state.set_changed();
+            }
+        },
+    );
 }
 
 /// Where the body ends this tick: along its waypoints exactly, unless something turns it aside.
@@ -122,6 +136,13 @@ fn take_stock(
         *strain = reaction.strain_ahead.map_or(*strain, |ahead| ahead.min(*strain))
             + member.speed * seconds;
     }
+    let (remaining, wandered) = &mut navigator.wandering;
+    match reaction.detour {
+        Some(detour) if (-0.15..1.0).contains(&(member.remaining - *remaining)) => {
+            *wandered += detour.length() * seconds
+        }
+        _ => (*remaining, *wandered) = (member.remaining, 0.0),
+    }
     if !navigator.route_is_current || navigator.outcome.is_some() {
         return;
     }
@@ -165,20 +186,25 @@ fn state_of(body: &Body, navigator: &Navigator, member: &Member) -> AgentState {
 }
 
 /// Removes an order that is done before telling anyone, so that an observer can give the next.
-fn announce(commands: &mut Commands, entity: Entity, state: AgentState, body: &Body) {
-    match state {
-        AgentState::Arrived => _ = commands.entity(entity).try_remove::<MoveTo>(),
-        AgentState::TargetLost => _ = commands.entity(entity).try_remove::<Chase>(),
-        _ => {}
-    }
-    let cause = match state {
-        AgentState::Arrived | AgentState::InReach => {
-            return commands.trigger(Arrived { entity, tile: body.tile() });
+pub(super) fn announce(
+    agents: Query<(Entity, &AgentState, &Body), Changed<AgentState>>,
+    mut commands: Commands,
+) {
+    for (entity, state, body) in &agents {
+        match state {
+            AgentState::Arrived => _ = commands.entity(entity).try_remove::<MoveTo>(),
+            AgentState::TargetLost => _ = commands.entity(entity).try_remove::<Chase>(),
+            _ => {}
         }
-        AgentState::Unreachable => Failure::Unreachable,
-        AgentState::TargetLost => Failure::TargetLost,
-        AgentState::NoRoom => Failure::NoRoom,
-        _ => return,
-    };
-    commands.trigger(Failed { entity, cause });
+        let failed = |cause| Failed { entity, cause };
+        match state {
+            AgentState::Arrived | AgentState::InReach => {
+                commands.trigger(Arrived { entity, tile: body.tile() })
+            }
+            AgentState::Unreachable => commands.trigger(failed(Failure::Unreachable)),
+            AgentState::TargetLost => commands.trigger(failed(Failure::TargetLost)),
+            AgentState::NoRoom => commands.trigger(failed(Failure::NoRoom)),
+            _ => {}
+        }
+    }
 }

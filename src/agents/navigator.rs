@@ -32,6 +32,8 @@ pub struct Navigator {
     pub(super) stalled: f32,
     /// Where it last made headway, and how many tiles it could have walked since.
     pub(super) strain: (Vec2, f32),
+    /// How far it had to go when a detour last paid, and how many tiles of detour it has walked since.
+    pub(super) wandering: (f32, f32),
     /// For how many seconds it has been edging round those who reached its goal before it.
     pub(super) edging: f32,
     /// For how many seconds it has been at its goal.

@@ -116,10 +116,15 @@ impl Pack {
 
     #[inline]
     pub fn drift(&self, grid: &Grid, position: Vec2) -> Option<Drift> {
-        let read = |shared: &Shared| drift(shared.field.as_ref()?, grid, self.size, position);
-        // Whoever is in the near field goes first.
-        let beyond = |far: Drift| Drift { remaining: far.remaining + 100.0, ..far };
-        read(&self.near).or_else(|| read(&self.far).map(beyond))
+        for (shared, handicap) in [(&self.near, 0.0), (&self.far, 100.0)] {
+            if let Some(field) = &shared.field
+                && let Some(drift) = drift(field, grid, self.size, position)
+            {
+                // Whoever is in the near field goes first.
+                return Some(Drift { remaining: drift.remaining + handicap, ..drift });
+            }
+        }
+        None
     }
 }
 

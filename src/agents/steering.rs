@@ -1,12 +1,12 @@
 //! Decides where each agent wants to go this tick.
 
 use super::{
-    Agent, AgentState, Body, Chase, NavGrid, Navigator, Packs, Searches, gatherings::Gatherings,
-    packs::Pack,
+    Agent, AgentState, Body, Chase, NavGrid, Navigator, Packs, Searches, cores::for_each,
+    gatherings::Gatherings, packs::Pack,
 };
 use crate::{
     grid::Grid,
-    motion::{Crowd, Follower, Member},
+    motion::{Follower, Member},
 };
 use bevy::prelude::*;
 
@@ -16,33 +16,30 @@ const POUNCE: f32 = 1.5;
 const REACH_SLACK: f32 = 0.3;
 /// A jostled agent checks its way once in this many ticks.
 const RECHECK_TICKS: u64 = 6;
+/// After this many tiles of detour that brought it no nearer, an agent waits where it is.
+const MOST_WANDERING: f32 = 1.5;
 /// A group that makes room moves this many times its distance from its goal in a second.
 const SHUFFLE_RATE: f32 = 3.0;
 
-/// This tick's wishes, in the order of the agents' query.
-#[derive(Resource, Default)]
-pub(super) struct Throng {
-    pub members: Vec<Member>,
-    pub entities: Vec<Entity>,
-    pub crowd: Crowd,
-    pub gatherings: Gatherings,
+/// What an agent wants this tick, and its place among the crowd's members.
+#[derive(Component, Default)]
+pub(super) struct Wish {
+    pub member: Member,
+    pub index: u32,
 }
 
 pub(super) fn steer(
     grid: Res<NavGrid>,
     packs: Res<Packs>,
     searches: Res<Searches>,
-    throng: ResMut<Throng>,
-    mut agents: Query<(Entity, &Agent, &Body, &mut Navigator, Option<&Chase>)>,
+    gatherings: Res<Gatherings>,
+    mut agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Wish, Option<&Chase>)>,
 ) {
-    let (grid, Throng { members, entities, gatherings, .. }) = (grid.grid(), throng.into_inner());
-    members.clear();
-    entities.clear();
-    for (entity, agent, body, navigator, chase) in &mut agents {
+    let grid = grid.grid();
+    for_each(&mut agents, |(entity, agent, body, navigator, mut wish, chase)| {
         let navigator = navigator.into_inner();
-        let is_turn =
-            (searches.tick() + u64::from(entity.index_u32())).is_multiple_of(RECHECK_TICKS);
-        if navigator.jostled && is_turn {
+        let turn = searches.tick() + u64::from(entity.index_u32());
+        if navigator.jostled && turn.is_multiple_of(RECHECK_TICKS) {
             navigator.jostled = false;
             if !navigator.follower.rejoin(grid, body.size, body.position)
                 && navigator.pending.is_none()
@@ -54,6 +51,7 @@ pub(super) fn steer(
         let (heading, remaining) = pursuit
             .and_then(|(pack, chase)| pursue(grid, pack, chase.reach, body, navigator))
             .unwrap_or_else(|| follow(&navigator.follower, body.position));
+
         let pace = agent.speed.min(1000.0) / grid.cost(body.tile()).unwrap_or(1.0);
         let settled = navigator.outcome.is_some();
         let (heading, speed, remaining) = match navigator.outcome {
@@ -67,8 +65,7 @@ pub(super) fn steer(
             }
             _ => (heading, if heading == Vec2::ZERO { 0.0 } else { pace }, remaining),
         };
-        entities.push(entity);
-        members.push(Member {
+        wish.member = Member {
             position: body.position,
             velocity: body.velocity,
             heading,
@@ -78,9 +75,10 @@ pub(super) fn steer(
             // One that merely waits for its route holds nobody of its group up.
             group: if heading != Vec2::ZERO || settled { navigator.group } else { 0 },
             settled,
+            waits_in_place: navigator.wandering.1 > MOST_WANDERING,
             strain: navigator.strain.1,
-        });
-    }
+        };
+    });
 }
 
 /// The heading to the next waypoint, and the length of the rest of the way.

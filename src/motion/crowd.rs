@@ -11,8 +11,8 @@ use rayon::prelude::*;
 /// Caps the work for bodies in a heap, such as thousands spawned on one point.
 const MOST_PER_STRETCH: usize = 40;
 const MOST_NEIGHBOURS: usize = 64;
-/// A crowd this large is worth sharing between cores.
-const PARALLEL_FROM: usize = 20_000;
+/// A step with this many bodies and meetings in all is worth sharing between cores.
+const PARALLEL_FROM: usize = 40_000;
 
 /// One body, and what it wants.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +33,8 @@ pub struct Member {
     pub group: u64,
     /// Whether it is done with its walk.
     pub settled: bool,
+    /// Whether it has given up looking for a way round those ahead.
+    pub waits_in_place: bool,
     /// How many tiles it could have walked since it last made headway. With too many, it pushes
     /// on through others.
     pub strain: f32,
@@ -50,6 +52,8 @@ pub struct Reaction {
     /// The least strain among those that it waits close behind. Its own need be no more, so a
     /// queue that moves stays patient while a ring of bodies that wait for each other does not.
     pub strain_ahead: Option<f32>,
+    /// How many bodies were near enough to matter.
+    pub neighbours: u8,
 }
 
 /// Works out a crowd's reactions. It keeps its memory between steps.
@@ -61,6 +65,8 @@ pub struct Crowd {
     sorted_reactions: Vec<Reaction>,
     reactions: Vec<Reaction>,
     largest_radius: f32,
+    /// How many neighbours the bodies had in the last step, in all.
+    meetings: usize,
 }
 
 impl Crowd {
@@ -75,7 +81,7 @@ impl Crowd {
 
         let mut reactions = std::mem::take(&mut self.sorted_reactions);
         let react = |index| self.reaction(grid, index, seconds);
-        if members.len() >= PARALLEL_FROM {
+        if members.len() + self.meetings >= PARALLEL_FROM {
             (0..members.len()).into_par_iter().map(react).collect_into_vec(&mut reactions);
         } else {
             reactions.clear();
@@ -85,6 +91,7 @@ impl Crowd {
         for (&index, &reaction) in self.cells.order.iter().zip(&reactions) {
             self.reactions[index as usize] = reaction;
         }
+        self.meetings = reactions.iter().map(|reaction| usize::from(reaction.neighbours)).sum();
         self.sorted_reactions = reactions;
         &self.reactions
     }
@@ -112,6 +119,6 @@ impl Crowd {
         for &other in &near[..count] {
             encounter.meet(&self.sorted[other as usize], index, other as usize);
         }
-        encounter.conclude(grid, seconds)
+        Reaction { neighbours: count as u8, ..encounter.conclude(grid, seconds) }
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     grid::{Grid, MOVES},
     search::FlowField,
 };
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 use std::f32::consts::FRAC_1_SQRT_2 as H;
 
 /// The [`MOVES`] at unit length.
@@ -32,30 +32,34 @@ pub struct Drift {
 }
 
 /// Reads the field under a body, or `None` where the field doesn't reach.
-#[inline]
+#[inline(always)]
 pub fn drift(field: &FlowField, grid: &Grid, size: Size, position: Vec2) -> Option<Drift> {
     let block = size.block_at(grid, position);
     let flow = field.at(block)?;
-    let to_target = (size.centre(field.target()) - position).normalize_or_zero();
+    let to_target = size.centre(field.target()) - position;
     let first = flow.moves.trailing_zeros() as usize & 7;
     let last = flow.moves.checked_ilog2().unwrap_or(0) as usize;
     let (a, b) = (HEADINGS[first], HEADINGS[last]);
 
-    let heading = if flow.moves == 0 {
-        let to_centre = size.centre(block) - position;
-        if to_centre.length_squared() > 0.04 { to_centre.normalize() } else { Vec2::ZERO }
+    let aim = if flow.moves == 0 {
+        Some(size.centre(block) - position)
+            .filter(|way| way.length_squared() > 0.04)
+            .unwrap_or_default()
     } else if flow.in_the_open && a.dot(b) > 0.5 {
         // Any heading between two cheapest moves is as good. Preferring the straight line keeps a
         // horde from filing into eight spokes.
-        let between = (a + b).normalize();
-        let spread = if first == last { 0.98 } else { 0.92 };
-        if between.dot(to_target) > spread { to_target } else { between }
+        let spread = if first == last { 0.96 } else { 0.85 }; // cos² of 11° and of 22.5°
+        let (between, along) = (a + b, (a + b).dot(to_target));
+        let is_between =
+            along * along.abs() > spread * between.length_squared() * to_target.length_squared();
+        Vec2::select(BVec2::splat(is_between), to_target, between)
     } else {
         // Judged from the tile, or a body between two equal ways would turn to each in turn.
         let bearing = size.centre(field.target()) - size.centre(block);
         let (dx, dy) = MOVES[if a.dot(bearing) >= b.dot(bearing) { first } else { last }];
-        (size.centre(block.offset(dx, dy)) - position).normalize_or_zero()
+        size.centre(block.offset(dx, dy)) - position
     };
+    let heading = aim * aim.length().max(1e-6).recip();
     let remaining = flow.cost - (position - size.centre(block)).dot(heading);
     Some(Drift { heading, remaining, cut_off: flow.cut_off })
 }

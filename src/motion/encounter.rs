@@ -20,6 +20,8 @@ const STIFFNESS: f32 = 0.7;
 /// The fastest that overlap moves a body, in tiles a second.
 const PUSH_SPEED: f32 = 6.0;
 
+/// A heading this nearly at right angles to a body only grazes it.
+const GRAZE: f32 = 0.05;
 /// The strain at which a body stops waiting.
 const PATIENCE: f32 = 8.0;
 
@@ -39,7 +41,8 @@ impl Member {
 /// What one body's neighbours add up to.
 pub(super) struct Encounter<'a> {
     me: &'a Member,
-    /// The speed allowed straight on, and on each turn to the right and to the left.
+    /// The fewest seconds that a tile may take straight on, and on each turn to the right and to
+    /// the left. Kept this way up, a neighbour costs one division.
     straight: f32,
     turns: [Vec4; 2],
     /// The side, 0 for right and 1 for left, on which to step round a body that stands dead ahead.
@@ -58,8 +61,8 @@ impl<'a> Encounter<'a> {
     pub fn new(me: &'a Member) -> Self {
         Self {
             me,
-            straight: me.speed,
-            turns: [Vec4::splat(me.speed); 2],
+            straight: 0.0,
+            turns: [Vec4::ZERO; 2],
             sidestep: None,
             veer: 0.0,
             squeeze: 0.0,
@@ -80,7 +83,7 @@ impl<'a> Encounter<'a> {
             return;
         }
         let towards =
-            if distance > 1e-4 { offset / distance } else { apart(my_index, other_index) };
+            if distance > 1e-4 { offset * distance.recip() } else { apart(my_index, other_index) };
         let (i_walk, it_walks) = (me.heading != Vec2::ZERO, other.heading != Vec2::ZERO);
         let mates = me.group == other.group && me.group != 0;
         self.meets_settled |= mates && other.settled && gap < 0.1;
@@ -138,21 +141,19 @@ impl<'a> Encounter<'a> {
     /// Caps the speed of approach along `towards`.
     #[inline]
     fn limit(&mut self, towards: Vec2, allowed: f32) {
-        let (along, allowed) = (self.me.heading.dot(towards), allowed.max(0.0));
-        if along > 0.05 {
-            self.straight = self.straight.min(allowed / along);
-        }
-        self.limit_turns(towards, allowed);
+        let slowness = self.limit_turns(towards, allowed);
+        self.straight = self.straight.max((self.me.heading.dot(towards) - GRAZE) * slowness);
     }
 
+    /// Caps it for the turns only, and returns the cap in seconds a tile.
     #[inline]
-    fn limit_turns(&mut self, towards: Vec2, allowed: f32) {
-        let (along, across) = (self.me.heading.dot(towards), self.me.heading.perp().dot(towards));
-        for (speeds, across) in self.turns.iter_mut().zip([across, -across]) {
-            let closing = TURN_COS * along + TURN_SIN * across;
-            let capped = speeds.min(allowed / closing);
-            *speeds = Vec4::select(closing.cmpgt(Vec4::splat(0.05)), capped, *speeds);
-        }
+    fn limit_turns(&mut self, towards: Vec2, allowed: f32) -> f32 {
+        let slowness = allowed.max(1e-4).recip();
+        let along = TURN_COS * self.me.heading.dot(towards) - GRAZE;
+        let across = TURN_SIN * self.me.heading.perp().dot(towards);
+        self.turns[0] = self.turns[0].max((along + across) * slowness);
+        self.turns[1] = self.turns[1].max((along - across) * slowness);
+        slowness
     }
 
     #[inline]
@@ -174,7 +175,7 @@ impl<'a> Encounter<'a> {
     #[inline]
     pub fn conclude(mut self, grid: &Grid, seconds: f32) -> Reaction {
         let me = self.me;
-        let detour = if self.straight < me.speed {
+        let detour = if self.straight * me.speed > 1.0 {
             Some(self.best_way_round(grid))
         } else if self.veer != 0.0 && !me.is_impatient() {
             let heading = me.heading + me.heading.perp() * self.veer.clamp(-1.0, 1.0);
@@ -193,6 +194,7 @@ impl<'a> Encounter<'a> {
             push: push.clamp_length_max(PUSH_SPEED.max(me.speed)),
             meets_settled: self.meets_settled,
             strain_ahead: self.strain_ahead,
+            neighbours: 0,
         }
     }
 
@@ -209,13 +211,14 @@ impl<'a> Encounter<'a> {
         let right = me.heading.perp();
         // It takes more to start than to keep going, and to change sides than to stay on one.
         let worthwhile = me.speed * if me.velocity.length() > 0.1 * me.speed { 0.08 } else { 0.18 };
-        let (mut gain, mut best) = (self.straight, me.heading * self.straight);
+        let (mut gain, mut best) = (self.straight.recip(), me.heading / self.straight);
         let mut is_worthwhile = gain > worthwhile;
-        for (index, (speeds, side)) in self.turns.into_iter().zip([right, -right]).enumerate() {
+        for (index, (slowness, side)) in self.turns.into_iter().zip([right, -right]).enumerate() {
+            let speeds = slowness.recip().min(Vec4::splat(me.speed));
             let habit = if me.velocity.dot(side) > 0.05 * me.speed { 1.0 } else { 0.75 };
             let gains =
                 speeds * TURN_COS.with_w(SIDESTEP * f32::from(self.sidestep == Some(index)));
-            if gains.max_element() * habit > gain {
+            if gains.max_element() * habit > gain && !me.waits_in_place {
                 let turn = gains.max_position();
                 (gain, is_worthwhile) = (gains[turn] * habit, gains[turn] > worthwhile);
                 best = (me.heading * TURN_COS[turn] + side * TURN_SIN[turn]) * speeds[turn];

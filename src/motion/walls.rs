@@ -51,8 +51,13 @@ impl Size {
     #[inline]
     fn pushed_out(self, grid: &Grid, point: Vec2) -> Option<Vec2> {
         let (low, high) = self.bounds(point);
-        let in_the_clear =
-            (low.y..=high.y).all(|y| (low.x..=high.x).all(|x| grid.is_open(Tile::new(x, y))));
+        let is_open = |x, y| grid.is_open(Tile::new(x, y));
+        // A body no wider than a tile can touch only the tiles under its corners.
+        let in_the_clear = self.span() == 1
+            && (is_open(low.x, low.y)
+                & is_open(high.x, low.y)
+                & is_open(low.x, high.y)
+                & is_open(high.x, high.y));
         if in_the_clear { Some(point) } else { self.resolve_contacts(grid, point) }
     }
 

@@ -133,7 +133,7 @@ fn a_crowd_sent_to_one_tile_comes_to_rest_around_it() {
 
 #[test]
 fn chasers_surround_their_target_without_stacking_or_shivering() {
-    for count in [6, 400] {
+    for count in [6, 15, 60, 150, 400] {
         let mut world = walled(60, 60, |_, _| false);
         let prey = world.spawn(35, 30);
         let chasers = block(&mut world, (2, 20), 20, count);
