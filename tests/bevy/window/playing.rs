@@ -122,6 +122,7 @@ fn tiles_neither_bleed_nor_part_at_an_odd_zoom() {
         "a.toml",
         &format!("P{}/{}", ".".repeat(99), vec![".".repeat(100); 99].join("/")),
     );
+    desktop.xdotool("mousemove 0 0");
     // 60.5 tiles at 21.92 pixels each is no whole number of pixels, and chunks meet in view.
     let args = ["a.toml", "--look", "60,60", "--zoom", "1.37", "--screenshot", "shot.png"];
     assert!(desktop.orcstar(&args).status().unwrap().success());
