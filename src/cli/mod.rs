@@ -12,7 +12,7 @@ mod search_args;
 mod simulate;
 
 use clap::{Parser, Subcommand};
-use std::process::ExitCode;
+use std::{io, process::ExitCode};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,6 +55,13 @@ enum Command {
 /// route or a wrong answer, and 2 for bad input.
 pub fn main() -> ExitCode {
     run(Cli::parse()).unwrap_or_else(|error| {
+        // A reader such as `head` has seen all that it wants.
+        if error
+            .downcast_ref()
+            .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
         eprintln!("error: {error:#}");
         ExitCode::from(2)
     })

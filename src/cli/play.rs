@@ -43,12 +43,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     explain_missing_display();
     let camera = args.look.map(|tile| (tile.centre(), args.zoom));
     Ok(
-        match game::run(Launch {
+        match game::app(Launch {
             level: args.level,
             screenshot: args.screenshot,
             size: args.size,
             camera,
-        }) {
+        })
+        .run()
+        {
             AppExit::Success => ExitCode::SUCCESS,
             AppExit::Error(code) => code.get().into(),
         },

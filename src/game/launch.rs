@@ -8,6 +8,7 @@ use super::{
 };
 use crate::rules::CurrentLevel;
 use bevy::{
+    ecs::schedule::SingleThreadedExecutor,
     log::{DEFAULT_FILTER, LogPlugin},
     prelude::*,
     render::RenderPlugin,
@@ -28,8 +29,8 @@ pub struct Launch {
     pub camera: Option<(Vec2, f32)>,
 }
 
-/// Plays until the window closes.
-pub fn run(mut launch: Launch) -> AppExit {
+/// The whole game, ready to run.
+pub fn app(mut launch: Launch) -> App {
     let graph = launch.level.take_if(|path| is_graph(path));
     let (file, level) = LevelFile::open_now(launch.level);
     let window = Window {
@@ -66,5 +67,21 @@ pub fn run(mut launch: Launch) -> AppExit {
     if let Some(path) = launch.screenshot {
         app.add_plugins(screenshot::plugin(path));
     }
-    app.run()
+    if std::env::var("MT").is_err() {
+        run_systems_in_turn(&mut app);
+    }
+    app
+}
+
+/// Our systems are many and small, so handing them to other threads costs more than it saves.
+fn run_systems_in_turn(app: &mut App) {
+    for world in app.sub_apps_mut().iter_mut().map(SubApp::world_mut) {
+        for (_, schedule) in world
+            .get_resource_mut::<Schedules>()
+            .into_iter()
+            .flat_map(|all| all.into_inner().iter_mut())
+        {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
 }

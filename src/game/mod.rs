@@ -19,7 +19,7 @@ mod screenshot;
 mod tiled_art;
 pub mod view;
 
-pub use launch::{Launch, run};
+pub use launch::{Launch, app};
 
 use crate::rules::{self, ApplyLevel};
 use bevy::{input::InputSystems, prelude::*};

@@ -7,7 +7,7 @@ mod units;
 
 pub use hunt::Grace;
 pub use simulation::Simulation;
-pub use units::{Enemy, Home, Player, Treasure, scatter_enemies};
+pub use units::{Enemy, Home, Player, Selected, Treasure, scatter_enemies};
 
 use crate::{agents::NavSet, level::Level};
 use bevy::prelude::*;

@@ -19,6 +19,10 @@ const FAIR_DISTANCE: f32 = 8.0;
 #[require(Urgent)]
 pub struct Player;
 
+/// An orc that takes the player's orders.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Selected;
+
 /// A knight or an ogre.
 #[derive(Component, Clone, Copy, Debug)]
 pub struct Enemy;

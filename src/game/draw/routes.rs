@@ -3,12 +3,9 @@
 use super::{Cell, Sheet, decals::Decals, depth};
 use crate::{
     agents::{AgentState, MoveTo, NavGrid, Navigator},
-    game::{
-        play::{Selected, Stops},
-        view::View,
-    },
+    game::{play::Stops, view::View},
     grid::Tile,
-    rules::Player,
+    rules::{Player, Selected},
 };
 use bevy::{platform::collections::HashSet, prelude::*};
 

@@ -2,11 +2,7 @@
 
 use super::{Action, Document, Prompt, stroke::Pen, tools::Tool};
 use crate::{
-    game::{
-        Mode,
-        play::{Command, Keys},
-        view::Pointer,
-    },
+    game::{Mode, play::Command, view::Keys, view::Pointer},
     level::Symbol,
 };
 use bevy::{

@@ -4,12 +4,10 @@ use super::{
     Document, Prompt,
     tools::{self, Tool},
 };
+use crate::rules::Selected;
 use crate::{
     agents::MoveTo,
-    game::{
-        play::{Selected, Stops},
-        view::Pointer,
-    },
+    game::{play::Stops, view::Pointer},
     grid::Tile,
     level::{Span, Symbol, Terrain},
 };

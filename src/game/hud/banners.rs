@@ -92,7 +92,7 @@ pub(super) fn report_errors(
 pub fn show_error(context: &egui::Context, theme: &Theme, art: &Art, view: &View, error: String) {
     let area = theme::floating("error", Align2::CENTER_TOP, Vec2::new(0.0, 52.0));
     area.order(egui::Order::Foreground).show(context, |ui| {
-        theme::plate().fill(theme::PANEL).stroke((1.0, DANGER)).inner_margin(12).show(ui, |ui| {
+        theme::plate().stroke((1.0, DANGER)).inner_margin(12).show(ui, |ui| {
             ui.set_width((view.size().x - 80.0).min(720.0));
             ui.horizontal(|ui| {
                 ui.add(theme.icon(art, Cell::WARNING, 32.0));

@@ -1,6 +1,7 @@
 //! The panels of play: status, keys, banners, errors, the minimap, and marks over the level.
 
 mod banners;
+mod fonts;
 mod key_bar;
 mod marks;
 mod minimap;
@@ -12,7 +13,7 @@ pub(super) use {banners::show_error, key_bar::key_label};
 use super::Mode;
 use crate::agents::NavGrid;
 use bevy::prelude::*;
-use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
 /// In the egui pass: sets the theme and the scale. Every panel comes after it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +28,12 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.add_plugins(EguiPlugin::default())
         .add_systems(Update, status::title_window)
+        .add_systems(
+            PostUpdate,
+            fonts::borrow_when_needed
+                .after(EguiPostUpdateSet::EndPass)
+                .before(EguiPostUpdateSet::ProcessOutput),
+        )
         .add_systems(EguiPrimaryContextPass, theme::apply.in_set(Prepare))
         .add_systems(
             EguiPrimaryContextPass,

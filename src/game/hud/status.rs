@@ -6,10 +6,10 @@ use crate::{
     game::{
         draw::{Art, Cell},
         files::LevelFile,
-        play::{MAX_HEARTS, Score, Selected},
+        play::{MAX_HEARTS, Score},
         view::View,
     },
-    rules::{CurrentLevel, Enemy, Treasure},
+    rules::{CurrentLevel, Enemy, Selected, Treasure},
 };
 use bevy::prelude::*;
 use bevy_egui::{

@@ -1,8 +1,8 @@
 //! The panels' colours, fonts and small shared widgets.
 
+use super::fonts::{self, PIXEL_FONT};
 use crate::game::{
     draw::{Art, Cell},
-    files::assets,
     view::View,
 };
 use bevy::prelude::*;
@@ -10,7 +10,6 @@ use bevy_egui::{
     EguiContexts, EguiTextureHandle,
     egui::{self, Color32, FontFamily, FontId, RichText},
 };
-use std::path::Path;
 
 /// The fill of a panel.
 pub const PANEL: Color32 = Color32::from_rgb(0x23, 0x26, 0x32);
@@ -24,8 +23,6 @@ pub const QUIET: Color32 = Color32::from_rgb(0xa2, 0xa5, 0xb6);
 pub const GOLD: Color32 = Color32::from_rgb(0xf4, 0xc4, 0x58);
 /// Errors and harm.
 pub const DANGER: Color32 = Color32::from_rgb(0xf2, 0x74, 0x68);
-
-const PIXEL_FONT: &str = "pixel";
 
 /// The theme's textures. It exists once the fonts can be used.
 #[derive(Resource, Clone, Copy, Debug)]
@@ -59,7 +56,7 @@ pub fn pixel(text: impl Into<String>, colour: Color32) -> RichText {
 /// The frame of a small floating panel.
 pub fn plate() -> egui::Frame {
     egui::Frame::new()
-        .fill(PANEL.gamma_multiply(0.94))
+        .fill(PANEL)
         .stroke(egui::Stroke::new(1.0, RAISED))
         .corner_radius(4)
         .inner_margin(egui::Margin::symmetric(10, 4))
@@ -108,7 +105,7 @@ pub(super) fn apply(
             context.options_mut(|options| options.zoom_with_keyboard = false);
             context.set_theme(egui::Theme::Dark);
             context.all_styles_mut(style);
-            context.set_fonts(fonts());
+            context.set_fonts(fonts::built_in());
         }
         // Fonts take effect in the pass after they are set.
         1 => {
@@ -119,16 +116,6 @@ pub(super) fn apply(
     }
     *passes = passes.saturating_add(1);
     Ok(())
-}
-
-fn fonts() -> egui::FontDefinitions {
-    let mut fonts = egui::FontDefinitions::default();
-    let bytes = assets::built_in(Path::new("assets/art/font.ttf")).expect("the font is built in");
-    fonts.font_data.insert(PIXEL_FONT.into(), egui::FontData::from_static(bytes).into());
-    let fallbacks = fonts.families[&FontFamily::Proportional].iter().cloned();
-    let family = [PIXEL_FONT.to_owned()].into_iter().chain(fallbacks).collect();
-    fonts.families.insert(FontFamily::Name(PIXEL_FONT.into()), family);
-    fonts
 }
 
 fn style(style: &mut egui::Style) {

@@ -13,14 +13,14 @@ use super::{
     draw::{Art, Unfinished},
     files::{Watch, assets},
     hud::{self, theme},
-    play::{Command, Selected},
+    play::Command,
     view::View,
 };
 use crate::{
     agents::Body,
     grid::Tile,
     level::{GraphFile, Level, LevelError},
-    rules::CurrentLevel,
+    rules::{CurrentLevel, Selected},
 };
 use bevy::{asset::AssetEventSystems, camera::visibility::RenderLayers, prelude::*};
 use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass};

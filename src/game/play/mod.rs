@@ -4,18 +4,22 @@ mod keys;
 mod orders;
 mod score;
 
-pub use keys::{Command, Keys, Switches};
-pub use orders::{Gesture, Selected, Stops};
+pub use keys::{Command, Switches};
+pub use orders::{Gesture, Stops};
 pub use score::{Happening, MAX_HEARTS, Score, Verdict};
 
 use super::{Frame, Mode};
-use crate::{agents::NavSet, rules::ApplyLevel};
+use crate::{
+    agents::NavSet,
+    rules::{ApplyLevel, Player},
+};
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     let may_order = in_state(Mode::Play).and_then(|score: Res<Score>| score.verdict.is_none());
     let act = (keys::press, keys::obey, orders::point_and_click.run_if(may_order));
-    app.init_resource::<Switches>()
+    app.register_required_components::<Player, Stops>()
+        .init_resource::<Switches>()
         .init_resource::<Score>()
         .init_resource::<Gesture>()
         .add_message::<Command>()

@@ -1,11 +1,10 @@
 //! Turns clicks into selections and orders.
 
-use super::Keys;
 use crate::{
     agents::{AgentState, Body, MoveTo},
-    game::view::{Pointer, View},
+    game::view::{Keys, Pointer, View},
     grid::Tile,
-    rules::Player,
+    rules::{Player, Selected},
 };
 use bevy::prelude::*;
 use std::collections::VecDeque;
@@ -17,11 +16,6 @@ const HOLD: f32 = 0.3;
 /// From an orc's position to the middle of its picture, and the radius that a click may miss by.
 const TORSO: Vec2 = Vec2::new(0.0, -0.3);
 const TORSO_RADIUS: f32 = 0.55;
-
-/// An orc that takes the player's orders.
-#[derive(Component, Clone, Copy, Debug)]
-#[require(Stops)]
-pub struct Selected;
 
 /// Where an orc goes after its present goal.
 #[derive(Component, Clone, Debug, Default)]

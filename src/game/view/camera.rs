@@ -1,13 +1,10 @@
 //! Fits, follows, pans and zooms.
 
-use super::{Pointer, View};
+use super::{Keys, Pointer, View};
 use crate::{
     agents::Body,
-    game::{
-        Mode,
-        play::{Keys, Selected},
-    },
-    rules::{CurrentLevel, Restart, TILE},
+    game::Mode,
+    rules::{CurrentLevel, Restart, Selected, TILE},
 };
 use bevy::prelude::*;
 
@@ -15,6 +12,8 @@ use bevy::prelude::*;
 const PAN_SPEED: f32 = 700.0;
 /// The share of the window, around its middle, in which an orc walks without moving the camera.
 const CALM_ZONE: f32 = 0.16;
+/// A level with this many markers is seen from further away.
+const HORDE: usize = 500;
 
 pub(super) fn measure(window: Single<&Window>, level: Res<CurrentLevel>, mut view: ResMut<View>) {
     let pixels = window.physical_size().as_vec2().max(Vec2::ONE);
@@ -27,14 +26,19 @@ pub(super) fn measure(window: Single<&Window>, level: Res<CurrentLevel>, mut vie
 }
 
 /// Until the player zooms, a level that fits is shown whole, and a larger one from close by.
-pub(super) fn frame_level(mut restarts: MessageReader<Restart>, mut view: ResMut<View>) {
+pub(super) fn frame_level(
+    level: Res<CurrentLevel>,
+    mut restarts: MessageReader<Restart>,
+    mut view: ResMut<View>,
+) {
     if restarts.read().count() > 0 {
         view.reset();
     }
     if view.is_automatic {
         let whole = view.zoom_to_fit(view.level_size);
         let fits = whole >= view.pixels_per_point.floor();
-        view.zoom = if fits { whole } else { 2.0 * view.pixels_per_point };
+        let close = if level.markers().len() < HORDE { 2.0 } else { 1.0 };
+        view.zoom = if fits { whole } else { (close * view.pixels_per_point).floor() };
     }
 }
 

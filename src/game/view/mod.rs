@@ -1,9 +1,11 @@
-//! What part of the level is on screen, and where the pointer is on it.
+//! What part of the level is on screen, and what the pointer and the keys do to it.
 
 mod camera;
+mod keyboard;
 mod pointer;
 mod projection;
 
+pub use keyboard::Keys;
 pub use pointer::Pointer;
 pub use projection::View;
 

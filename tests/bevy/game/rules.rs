@@ -5,10 +5,10 @@ use bevy::{input::ButtonState, prelude::*};
 use orcstar::{
     game::{
         files::LevelFile,
-        play::{Score, Selected, Verdict},
+        play::{Score, Verdict},
         view::View,
     },
-    rules::{Enemy, Player},
+    rules::{Enemy, Player, Selected},
 };
 
 #[test]
