@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 const LARGEST_RADIUS: f32 = 15.0;
 /// Nodes smaller than this have no room for labels.
-const LABELS_FROM: f32 = 10.0;
+const LABELS_FROM: f32 = 9.0;
 /// With more roads than this in sight they would be a blur, and only the nodes are drawn.
 const MOST_ROADS: usize = 5000;
 const ESTIMATE: Vec2 = vec2(36.0, 16.0);
@@ -20,7 +20,7 @@ const ROAD: Color32 = Color32::from_rgb(0x55, 0x5a, 0x72);
 /// Shrinks with the room that each node has, if they are spread evenly.
 fn radius(lens: &Lens, graph: &Graph) -> f32 {
     let spacing = lens.zoom * (lens.rect.area() / graph.places().len() as f32).sqrt();
-    (spacing / 6.0).clamp(1.0, LARGEST_RADIUS)
+    (spacing / 7.5).clamp(1.0, LARGEST_RADIUS)
 }
 
 fn in_sight(lens: Lens, graph: &Graph) -> impl Iterator<Item = (Node, Pos2)> {
@@ -167,7 +167,8 @@ fn label(
     let end = sketch.scene.ends.iter().position(|&end| end == node);
     let icon = if end.is_some() { 20.0 } else { 0.0 };
     let size = name.size() + vec2(icon, if estimate.is_some() { ESTIMATE.y } else { 0.0 });
-    let rect = Rect::from_center_size(at + away * size / 2.0, size);
+    let room = sketch.lens.rect.shrink2(size / 2.0 + Vec2::splat(2.0));
+    let rect = Rect::from_center_size((at + away * size / 2.0).max(room.min).min(room.max), size);
     let corner = (rect.min + vec2(icon, 0.0)).round();
     let plate = Rect::from_min_size(corner, name.size()).expand2(vec2(2.0, 0.0));
     sketch.painter.rect_filled(plate, 4, PANEL.gamma_multiply(0.8));

@@ -43,7 +43,7 @@ impl Camera {
         let (rect, bounds) = (response.rect, *self.bounds.get_or_insert_with(|| bounds(scene)));
         let is_grid = scene.grid().is_some();
         // A graph's labels reach past its nodes.
-        let margin = if is_grid { Vec2::splat(8.0) } else { Vec2::new(150.0, 70.0) };
+        let margin = if is_grid { Vec2::splat(8.0) } else { Vec2::new(130.0, 64.0) };
         let room = (Vec2::new(rect.width(), rect.height()) - margin).max(Vec2::splat(20.0));
         let whole = (room / bounds.size().max(Vec2::splat(1e-6))).min_element();
         let whole = if is_grid { whole.min(LARGEST_TILE) } else { whole };

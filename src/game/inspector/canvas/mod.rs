@@ -8,7 +8,7 @@ use super::model::{Map, Run, Scene, Session};
 use super::palette::{self, BRIGHT, INK, SHORTEST};
 use crate::game::draw::{Art, Cell, Sheet};
 use crate::game::hud::theme;
-use crate::grid::Tile;
+use crate::grid::{Tile, bend};
 use crate::search::{Heuristic, Node, Rounded};
 use bevy_egui::egui::{
     self, Color32, CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape, Stroke,
@@ -196,10 +196,18 @@ impl Sketch<'_> {
         }
     }
 
+    /// Where a jump from `parent` to `node` turns from diagonal to straight.
+    fn bend(&self, node: Node, parent: Node) -> Pos2 {
+        let (scene, is_grid) = (self.scene, self.scene.grid().is_some());
+        let turn = || self.lens.to_screen(bend(scene.tile(parent), scene.tile(node)).centre());
+        if is_grid { turn() } else { self.at(node) }
+    }
+
     /// The corners of a line through some nodes.
     fn line(&self, nodes: &[Node]) -> Vec<Pos2> {
         let mut points: Vec<Pos2> = Vec::new();
-        for point in nodes.iter().map(|&node| self.at(node)) {
+        let legs = nodes.windows(2).flat_map(|leg| [self.bend(leg[0], leg[1]), self.at(leg[1])]);
+        for point in nodes.first().map(|&node| self.at(node)).into_iter().chain(legs) {
             match &mut points[..] {
                 [.., a, b] if (*b - *a).normalized().dot((point - *b).normalized()) > 0.9999 => {
                     *b = point

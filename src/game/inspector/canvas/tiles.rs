@@ -224,11 +224,15 @@ impl Sketch<'_> {
     fn draw_arrow(&self, entry: &Entry, colour: Color32) {
         let Some(parent) = entry.parent else { return };
         let (scale, here, there) = (self.lens.scale, self.at(entry.node), self.at(parent));
+        let turn = Some(self.bend(entry.node, parent)).filter(|&turn| turn != here);
         let (towards, length) =
-            ((there - here).normalized(), (scale * 0.26).min(6.0 + scale * 0.04));
+            ((turn.unwrap_or(there) - here).normalized(), (scale * 0.26).min(6.0 + scale * 0.04));
         let colour = colour.gamma_multiply(if entry.state == State::Kept { 0.35 } else { 0.7 });
         if here.distance(there) > 1.5 * scale {
-            self.painter.line_segment([here, there], (1.0, BRIGHT.gamma_multiply(0.4)));
+            self.painter.line(
+                self.line(&[entry.node, parent]),
+                Stroke::new(1.0, BRIGHT.gamma_multiply(0.35)),
+            );
         }
         let reach = (scale * 0.27).min(7.0 + scale * 0.06);
         let stem = [here - towards * reach, here + towards * (reach - length / 2.0)];

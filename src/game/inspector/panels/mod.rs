@@ -70,7 +70,7 @@ fn show_session(
         let columns =
             [left.with_max_x(left.max.x - GAP / 2.0), right.with_min_x(right.min.x + GAP / 2.0)];
         for (side, mut column) in columns.into_iter().enumerate() {
-            let height = (column.height() * 0.24).clamp(70.0, 240.0);
+            let height = (column.height() * 0.4 - 98.0).clamp(72.0, 260.0);
             let lists = cut_bottom(&mut column, height);
             show_pane(ui, column, lists, session, side, canvas, sprites);
         }

@@ -20,8 +20,11 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector) -> Option<Request> {
         pick_rules(ui, session);
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let label =
-            crate::game::hud::key_label("Tab", if is_wide { "back to the game" } else { "" }, TEXT);
+        let label = crate::game::hud::key_label(
+            "Tab",
+            if is_wide { "back to the game" } else { "back" },
+            TEXT,
+        );
         if ui.button(label).on_hover_text("Back to the game").clicked() {
             request = Some(Request::Leave);
         }
