@@ -220,7 +220,8 @@ fn record_graph(graph: &Graph, question: &Question) -> Run {
 /// The best of a few timings, as one alone is mostly noise. A slow search is timed once.
 fn quickest<S, T>(prepare: impl Fn() -> S, search: impl Fn(&mut S) -> T) -> Duration {
     let (began, mut best) = (Instant::now(), Duration::MAX);
-    for _ in (0..8).take_while(|&round| round == 0 || began.elapsed().as_millis() < 4) {
+    let has_time = |&round: &u8| began.elapsed().as_millis() < if round < 3 { 120 } else { 4 };
+    for _ in (0..8).take_while(|round| *round == 0 || has_time(round)) {
         let (mut state, start) = (prepare(), Instant::now());
         std::hint::black_box(search(&mut state));
         best = best.min(start.elapsed());
