@@ -7,8 +7,8 @@ use serde::Deserialize;
 use std::path::Path;
 use toml::Spanned;
 
-/// Parsing TOML takes some thirty times a file's size in memory.
-const MAX_BYTES: usize = 32 << 20;
+/// Parsing TOML takes some fifty times a file's size in memory.
+const MAX_BYTES: usize = 16 << 20;
 
 /// A graph, and the problem that its file poses.
 #[derive(Clone, Debug, PartialEq)]

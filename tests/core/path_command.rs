@@ -22,7 +22,7 @@ fn json(file: &str, arguments: &str) -> Value {
 fn a_route_is_drawn_on_the_map_or_listed_as_json() {
     let (status, text, _) = path(FIVE, "--from 0,0 --to 0,2");
     assert_eq!(status, 0);
-    assert!(text.starts_with("S....\no##..\nG..#.\n.#...\n.....\ncost 2 (guaranteed shortest)"));
+    assert!(text.starts_with("S....\no##..\nG..#.\n.#...\n.....\ncost 2, steps 2,"));
     assert_eq!(json(FIVE, "--from 0,0 --to 0,2")["path"], json!([[0, 0], [0, 1], [0, 2]]));
     let cut = "--from 0,0 --to 4,4 --moves cut-both --diagonal 1 --heuristic manhattan";
     assert_eq!(json(FIVE, cut)["cost"], 5.0);

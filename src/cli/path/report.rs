@@ -73,15 +73,13 @@ fn print_text(
         }
     }
     let Ok(report) = outcome else { return Ok(()) };
-    let verdict = match report.best {
-        None => "guaranteed shortest".into(),
-        Some(best) => match excess(report.cost, best) {
-            None => "shortest, but this search doesn't guarantee that".into(),
-            Some(excess) => format!("{excess} more than the shortest, {}", Rounded(best, 3)),
-        },
+    let verdict = match report.best.map(|best| (Rounded(best, 3), excess(report.cost, best))) {
+        None => "This route is guaranteed shortest.".into(),
+        Some((_, None)) => "This route is shortest, but the search doesn't guarantee that.".into(),
+        Some((best, Some(excess))) => format!("That is {excess} more than the shortest, {best}."),
     };
     let (cost, steps, expanded) = (Rounded(report.cost, 3), report.path.len() - 1, report.expanded);
-    writeln!(out, "{}\ncost {cost} ({verdict}), steps {steps}, expanded {expanded}", report.picture)
+    writeln!(out, "{}\ncost {cost}, steps {steps}, expanded {expanded}\n{verdict}", report.picture)
 }
 
 fn print_list(

@@ -148,16 +148,17 @@ fn open_files(
     }
 }
 
-/// Turns to the level being played whenever it, or the orc, has changed since the last look.
+/// Turns to the level being played if it, or the orc, has changed since the last look. A file is
+/// left for that only on coming back from the game.
 fn follow_the_game(
-    level: Res<CurrentLevel>,
+    (level, mode): (Res<CurrentLevel>, Res<State<Mode>>),
     orcs: Query<&Body, With<Selected>>,
     mut inspector: ResMut<Inspector>,
 ) {
     let orc = orcs.iter().next().map(Body::tile);
     let has_changed = std::mem::replace(&mut inspector.orc, orc) != orc || level.is_changed();
-    let awaits_file = inspector.file.as_ref().is_some_and(|file| !file.is_shown);
-    if has_changed && !awaits_file {
+    let may_turn = inspector.file.as_ref().is_none_or(|file| file.is_shown && mode.is_changed());
+    if has_changed && may_turn {
         inspector.show_level(&level);
     }
 }

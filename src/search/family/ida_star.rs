@@ -64,7 +64,7 @@ pub fn search(
                 watcher.reached(next, current, g, h, outcome);
             });
             // The most promising neighbour goes on top.
-            stack[siblings..].sort_unstable_by(|a, b| b.0.cmp(&a.0));
+            stack[siblings..].sort_unstable_by_key(|&(f, ..)| std::cmp::Reverse(f));
         }
         bound = next_bound;
     }

@@ -65,7 +65,9 @@ pub fn draw(
             _ = painter.line_segment([from, to], stroke)
         }
     }
-    for (node, at) in in_sight(sketch.lens, graph).filter(|_| radius >= 4.0) {
+    let way = sketch.way();
+    let off_the_way = |(node, _): &(Node, Pos2)| radius >= 4.0 && !way.contains(node);
+    for (node, at) in in_sight(sketch.lens, graph).filter(off_the_way) {
         if let Some((parent, Some(fill))) =
             entry(node).and_then(|e| Some((e.parent?, palette::fill(e.state))))
         {
@@ -86,7 +88,7 @@ pub fn draw(
         }
         painter.add(dots);
     }
-    sketch.draw_way(&sketch.way(), (radius / 3.0).max(2.0));
+    sketch.draw_way(&way, (radius / 3.0).max(2.0));
     sketch.draw_missed((radius / 4.0).max(2.0));
     for (node, at) in in_sight(sketch.lens, graph).filter(|_| radius >= 4.0) {
         painter.circle(
@@ -127,8 +129,7 @@ pub fn draw(
             let estimate =
                 (shows_estimates && !sketch.scene.ends.contains(&node)).then_some(estimate);
             let away = widest_gap(spokes.remove(&node).unwrap_or_default());
-            changed =
-                changed.or(label(ui, sketch, node, at + away * (radius + 3.0), away, estimate));
+            changed = changed.or(label(ui, sketch, node, radius + 4.0, away, estimate));
         }
     }
 
@@ -152,13 +153,13 @@ fn widest_gap(mut angles: Vec<f32>) -> Vec2 {
     widest.map_or(Vec2::DOWN, |gap| Vec2::angled(gap[0].midpoint(gap[1])))
 }
 
-/// A node's name, from `at` onwards in the direction `away`. With it go the orc or the treasure, or
-/// an estimate to drag, which is returned if it was changed.
+/// A node's name, `gap` from its centre in the direction `away`. With it go the orc or the
+/// treasure, or an estimate to drag, which is returned if it was changed.
 fn label(
     ui: &mut Ui,
     sketch: &Sketch,
     node: Node,
-    at: Pos2,
+    gap: f32,
     away: Vec2,
     estimate: Option<f64>,
 ) -> Option<(Node, f64)> {
@@ -168,7 +169,11 @@ fn label(
     let icon = if end.is_some() { 20.0 } else { 0.0 };
     let size = name.size() + vec2(icon, if estimate.is_some() { ESTIMATE.y } else { 0.0 });
     let room = sketch.lens.rect.shrink2(size / 2.0 + Vec2::splat(2.0));
-    let rect = Rect::from_center_size((at + away * size / 2.0).max(room.min).min(room.max), size);
+    let towards = |away: Vec2| sketch.at(node) + away * (Vec2::splat(gap) + size / 2.0);
+    let sideways = vec2(away.x.signum(), 0.0);
+    let fits = room.y_range().contains(towards(away).y);
+    let centre = towards(if fits { away } else { sideways }).max(room.min).min(room.max);
+    let rect = Rect::from_center_size(centre, size);
     let corner = (rect.min + vec2(icon, 0.0)).round();
     let plate = Rect::from_min_size(corner, name.size()).expand2(vec2(2.0, 0.0));
     sketch.painter.rect_filled(plate, 4, PANEL.gamma_multiply(0.8));

@@ -7,6 +7,8 @@ use bevy_egui::egui::{self, PointerButton, Pos2, Response};
 
 /// The most points on a tile's side.
 const LARGEST_TILE: f32 = 110.0;
+/// A level with more tiles than this on a side opens on the start and the goal.
+const LARGEST_WHOLE: f32 = 600.0;
 /// How much nearer than all of it a graph can be seen from.
 const DEEPEST_ZOOM: f32 = 500.0;
 
@@ -40,14 +42,22 @@ impl Camera {
 
     /// Zooms and pans as the pointer asks. The left button pans only if `left_pans`.
     pub fn steer(&mut self, response: &Response, scene: &Scene, left_pans: bool) -> Lens {
+        let is_new = self.bounds.is_none();
         let (rect, bounds) = (response.rect, *self.bounds.get_or_insert_with(|| bounds(scene)));
         let is_grid = scene.grid().is_some();
         // A graph's labels reach past its nodes.
         let margin = if is_grid { Vec2::splat(8.0) } else { Vec2::new(130.0, 64.0) };
         let room = (Vec2::new(rect.width(), rect.height()) - margin).max(Vec2::splat(20.0));
-        let whole = (room / bounds.size().max(Vec2::splat(1e-6))).min_element();
+        let whole = (room / bounds.size()).min_element();
+        // A graph may be all in one point.
+        let whole = if whole.is_finite() { whole } else { 1.0 };
         let whole = if is_grid { whole.min(LARGEST_TILE) } else { whole };
         let nearest = if is_grid { LARGEST_TILE } else { whole * DEEPEST_ZOOM };
+        if is_new && is_grid && bounds.size().max_element() > LARGEST_WHOLE {
+            let [start, goal] = scene.ends.map(|end| scene.position(end));
+            self.steered =
+                Some((start.midpoint(goal), whole.max(room.min_element() / LARGEST_WHOLE)));
+        }
         let (mut centre, mut scale) = self.steered.unwrap_or((bounds.center(), whole));
 
         let wheel = response

@@ -271,7 +271,7 @@ impl Sketch<'_> {
         let text = self.painter.layout_no_wrap(text, egui::FontId::proportional(13.0), theme::TEXT);
         let corner = self.painter.clip_rect().left_bottom() + vec2(8.0, -text.size().y - 5.0);
         let plate = Rect::from_min_size(corner, text.size()).expand2(vec2(6.0, 3.0));
-        self.painter.rect_filled(plate, 3, INK.gamma_multiply(0.92));
+        self.painter.rect_filled(plate, 3, INK);
         self.painter.galley(corner, text, theme::TEXT);
     }
 }

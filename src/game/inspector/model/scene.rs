@@ -6,6 +6,10 @@ use crate::search::{Graph, Node, Snapshot};
 use glam::Vec2;
 use std::sync::Arc;
 
+/// The first goal is within this many tiles, across and down, so that on a huge level the first
+/// searches still end at once.
+const REACH: i32 = 256;
+
 #[derive(Clone)]
 pub enum Map {
     /// The snapshot holds the level's grid with the painted walls.
@@ -36,13 +40,17 @@ impl Scene {
 
         let treasure = level.markers().iter().filter(|marker| marker.kind == MarkerKind::Treasure);
         let mut goals: Vec<Tile> = treasure.map(|marker| marker.tile).collect();
-        goals.retain(|&goal| goal != start && map.is_reachable(start, goal));
+        let near = |tile: Tile| {
+            let within = |far: i32| far.clamp(-REACH, REACH);
+            start.offset(within(tile.x - start.x), within(tile.y - start.y))
+        };
+        goals.retain(|&goal| goal != start && near(goal) == goal && map.is_reachable(start, goal));
         goals.sort_by_key(|goal| goal.centre().distance(start.centre()) as u32);
         let far_side = || {
             let across =
                 |at: i32, size: u32| size as i32 * if 2 * at < size as i32 { 7 } else { 1 } / 8;
             let far = Tile::new(across(start.x, grid.width()), across(start.y, grid.height()));
-            map.regions().nearest(map.regions().of(start)?, far).pop()
+            map.regions().nearest(map.regions().of(start)?, near(far)).pop()
         };
         let goal = goals.get(goals.len() / 2).copied().or_else(far_side).unwrap_or(start);
         let ends = [start, goal].map(|tile| node_of(grid, tile));
