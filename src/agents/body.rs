@@ -30,6 +30,11 @@ impl Default for Body {
 }
 
 impl Body {
+    /// An imagined body of this radius in the middle of a tile, to ask a [`NavGrid`] about.
+    pub fn at(tile: Tile, radius: f32) -> Self {
+        Self { position: tile.centre(), size: Size::new(radius), ..default() }
+    }
+
     /// Its centre.
     pub fn position(&self) -> Vec2 {
         self.position
@@ -43,6 +48,18 @@ impl Body {
     /// How it really moved, in tiles a second.
     pub fn velocity(&self) -> Vec2 {
         self.velocity
+    }
+}
+
+/// Makes a new agent's body true at once, for systems that read it before the next fixed step.
+pub(super) fn introduce(
+    added: On<Add, Agent>,
+    grid: If<Res<NavGrid>>,
+    mut agents: Query<(&Agent, &Transform, &mut Body)>,
+) {
+    if let Ok((agent, transform, mut body)) = agents.get_mut(added.entity) {
+        body.position = grid.from_world(transform.translation.xy());
+        body.size = Size::new(agent.radius);
     }
 }
 

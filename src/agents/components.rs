@@ -80,18 +80,26 @@ pub enum AgentState {
     Unreachable,
     /// The entity that it chased is gone.
     TargetLost,
-    /// Its body fits nowhere within 64 tiles.
+    /// Its body is walled in, with no place near that it fits.
     NoRoom,
 }
 
-/// Triggered on an agent when its state becomes [`AgentState::Arrived`] or
-/// [`AgentState::InReach`].
+/// Triggered on an agent when it has carried out a [`MoveTo`].
 #[derive(EntityEvent, Clone, Copy, Debug)]
 pub struct Arrived {
     /// The agent.
     pub entity: Entity,
-    /// The tile that it stands on.
+    /// The tile under its middle. In a group, or for a wide body, that may be only near the goal.
     pub tile: Tile,
+}
+
+/// Triggered on a chaser each time that its target comes within reach.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+pub struct Caught {
+    /// The chaser.
+    pub entity: Entity,
+    /// What it chases.
+    pub target: Entity,
 }
 
 /// Triggered on an agent when it has done all that it can for its order.

@@ -20,7 +20,8 @@ mod tables;
 
 pub use body::Body;
 pub use components::{
-    Agent, AgentState, Arrived, Chase, DesiredVelocity, Failed, Failure, MoveTo, OwnPhysics, Urgent,
+    Agent, AgentState, Arrived, Caught, Chase, DesiredVelocity, Failed, Failure, MoveTo,
+    OwnPhysics, Urgent,
 };
 pub use nav_grid::NavGrid;
 pub use navigator::{Navigator, SearchReport};
@@ -76,6 +77,7 @@ impl Plugin for NavPlugin {
                     .in_set(NavSet::Move),
             )
             .add_systems(RunFixedMainLoop, body::draw.in_set(NavSet::Draw))
+            .add_observer(body::introduce)
             .add_observer(orders::replace::<MoveTo, Chase>)
             .add_observer(orders::replace::<Chase, MoveTo>);
     }

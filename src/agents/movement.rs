@@ -1,8 +1,9 @@
 //! Takes each agent's step, and says what came of it.
 
 use super::{
-    AgentState, Arrived, Body, Chase, DesiredVelocity, Failed, Failure, MoveTo, NavGrid, Navigator,
-    OwnPhysics, cores::for_each, gatherings::Gatherings, navigator::Order, steering::Wish,
+    AgentState, Arrived, Body, Caught, Chase, DesiredVelocity, Failed, Failure, MoveTo, NavGrid,
+    Navigator, OwnPhysics, cores::for_each, gatherings::Gatherings, navigator::Order,
+    steering::Wish,
 };
 use crate::{
     grid::Grid,
@@ -187,10 +188,10 @@ fn state_of(body: &Body, navigator: &Navigator, member: &Member) -> AgentState {
 
 /// Removes an order that is done before telling anyone, so that an observer can give the next.
 pub(super) fn announce(
-    agents: Query<(Entity, &AgentState, &Body), Changed<AgentState>>,
+    agents: Query<(Entity, &AgentState, &Body, Option<&Chase>), Changed<AgentState>>,
     mut commands: Commands,
 ) {
-    for (entity, state, body) in &agents {
+    for (entity, state, body, chase) in &agents {
         match state {
             AgentState::Arrived => _ = commands.entity(entity).try_remove::<MoveTo>(),
             AgentState::TargetLost => _ = commands.entity(entity).try_remove::<Chase>(),
@@ -198,8 +199,9 @@ pub(super) fn announce(
         }
         let failed = |cause| Failed { entity, cause };
         match state {
-            AgentState::Arrived | AgentState::InReach => {
-                commands.trigger(Arrived { entity, tile: body.tile() })
+            AgentState::Arrived => commands.trigger(Arrived { entity, tile: body.tile() }),
+            AgentState::InReach if let Some(&Chase { target, .. }) = chase => {
+                commands.trigger(Caught { entity, target })
             }
             AgentState::Unreachable => commands.trigger(failed(Failure::Unreachable)),
             AgentState::TargetLost => commands.trigger(failed(Failure::TargetLost)),

@@ -1,8 +1,9 @@
 //! The grid as a resource, and where it lies in the world.
 
+use super::Body;
 use crate::{
     grid::{Grid, GridError, Tile},
-    motion::Ground,
+    motion::{Effort, Ground},
     search::Snapshot,
 };
 use bevy::prelude::*;
@@ -74,19 +75,27 @@ impl NavGrid {
         }
     }
 
-    /// Whether blocking `tile` would leave any of `starts` with no route to `goal`. It reads the
-    /// whole grid once, which takes about a millisecond for a million tiles.
+    /// Whether blocking `tile` would take away the way to `goal` from any of `bodies` that has one
+    /// now. A body on that tile is reckoned to step aside first. It reads the whole grid for each
+    /// width of body, which takes milliseconds for a million tiles.
     pub fn would_seal(
         &self,
         tile: Tile,
-        starts: impl IntoIterator<Item = Tile>,
+        bodies: impl IntoIterator<Item = Body>,
         goal: Tile,
     ) -> bool {
-        let mut trial = self.grid.clone();
-        // A tile outside the grid is blocked already.
-        trial.set(tile, None).ok();
-        let trial = Snapshot::of(&trial);
-        starts.into_iter().any(|start| !trial.is_reachable(start, goal))
+        let mut trial = self.clone();
+        let joins = |map: &Self, body: &Body| map.ground().joins(body.size, body.position, goal);
+        trial.set(tile, None).is_ok()
+            && bodies.into_iter().any(|body| !joins(&trial, &body) && joins(self, &body))
+    }
+
+    /// The points, in tiles, that a body would walk between to reach `goal`, or `None` if it
+    /// can't. The search runs on the calling thread.
+    pub fn preview(&self, body: Body, goal: Tile) -> Option<Vec<Vec2>> {
+        let from = body.size.nearest_room(&self.grid, body.position)?;
+        let plan = self.ground().plan(body.size, from, goal, Effort::Thorough).ok()?;
+        plan.reaches_goal.then_some(plan.points)
     }
 
     /// The tile under a point of the world. It may be outside the grid.

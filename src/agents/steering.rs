@@ -70,6 +70,7 @@ pub(super) fn steer(
             velocity: body.velocity,
             heading,
             speed,
+            swiftness: agent.speed,
             radius: body.size.radius(),
             remaining,
             // One that merely waits for its route holds nobody of its group up.

@@ -25,6 +25,8 @@ pub struct Member {
     pub heading: Vec2,
     /// How fast it wants to go.
     pub speed: f32,
+    /// How fast it is on ground of cost 1.
+    pub swiftness: f32,
     /// Its radius.
     pub radius: f32,
     /// How far it has to go. In a group, the nearer goes first.

@@ -22,6 +22,8 @@ const PUSH_SPEED: f32 = 6.0;
 
 /// A heading this nearly at right angles to a body only grazes it.
 const GRAZE: f32 = 0.05;
+/// A body this many times as swift as another gets past it rather than queue behind it.
+const OVERTAKING: f32 = 1.4;
 /// The strain at which a body stops waiting.
 const PATIENCE: f32 = 8.0;
 
@@ -91,6 +93,11 @@ impl<'a> Encounter<'a> {
         let gives_way = match (i_walk, it_walks) {
             (false, false) => return self.shove(other, towards, gap, 0.5),
             (true, false) | (false, true) => mates.then_some(i_walk),
+            _ if me.swiftness.max(other.swiftness)
+                > OVERTAKING * me.swiftness.min(other.swiftness) =>
+            {
+                None
+            }
             _ if mates => Some((other.remaining, other_index) < (me.remaining, my_index)),
             _ => (me.heading.dot(other.heading) > -0.5
                 && !me.is_impatient()

@@ -67,6 +67,15 @@ impl Ground {
         })
     }
 
+    /// Whether a body at `from`, or the nearest room to it, can walk to `goal`.
+    pub fn joins(&self, size: Size, from: Vec2, goal: Tile) -> bool {
+        let grid = self.snapshot().grid();
+        size.nearest_room(grid, from).is_some_and(|from| {
+            self.for_size(size)
+                .is_reachable(size.block_at(grid, from), size.block_at(grid, goal.centre()))
+        })
+    }
+
     /// The cheapest walk from `from` to `goal`, or to as near as the body can get.
     pub fn plan(
         &self,
@@ -76,7 +85,7 @@ impl Ground {
         effort: Effort,
     ) -> Result<Plan, NoRoute> {
         let grid = self.snapshot().grid();
-        let goal = if size.span() == 1 { goal } else { size.block_at(grid, goal.centre()) };
+        let goal = size.block_at(grid, goal.centre());
         let route = self.for_size(size).route_towards(size.block_at(grid, from), goal)?;
         let centres = route.waypoints.iter().map(|&tile| size.centre(tile));
         let smoother = Smoother { grid, size, uniform: self.snapshot().layout().uniform };

@@ -8,6 +8,8 @@ use glam::Vec2;
 const SKIN: f32 = 0.002;
 /// How many tiles away a buried body looks for room.
 const DIGGING_RANGE: i32 = 64;
+/// How many steps away a body in too narrow a place looks for a wider one.
+const WRIGGLING_RANGE: u32 = 6;
 
 impl Size {
     /// Where a body ends up if it goes from `from` towards `to`, sliding along what blocks it.
@@ -29,21 +31,32 @@ impl Size {
         position
     }
 
-    /// The point itself if a body fits there, and else the nearest place where one does.
+    /// The point itself if a body fits there, and else the nearest place where one does. A buried
+    /// body comes out at the nearest open tile; from there on it crosses no wall.
     pub fn nearest_room(self, grid: &Grid, point: Vec2) -> Option<Vec2> {
         let size = Vec2::new(grid.width() as f32, grid.height() as f32);
         let point = if point.is_finite() { point.clamp(Vec2::ZERO, size) } else { Vec2::ZERO };
         self.pushed_out(grid, point).or_else(|| {
-            let middle = self.block_around(point);
-            let within = |reach: i32| {
-                let square = (-reach..=reach)
-                    .flat_map(|dy| (-reach..=reach).map(move |dx| middle.offset(dx, dy)));
-                self.nearest_open(grid, square, point)
-            };
-            // A square's corner may hold the first find while a nearer one lies past its side.
-            let reach =
-                (0..=DIGGING_RANGE.ilog2()).map(|n| 1 << n).find(|&n| within(n).is_some())?;
-            within(reach + reach / 2 + 1).map(|block| self.centre(block))
+            let mut seen = vec![surface(grid, point)?];
+            let mut ring = 0..1;
+            for _ in 0..=WRIGGLING_RANGE {
+                let blocks =
+                    seen[ring.clone()].iter().map(|tile| self.block_at(grid, tile.centre()));
+                if let Some(block) = self.nearest_open(grid, blocks, point) {
+                    return Some(self.centre(block));
+                }
+                for index in ring.clone() {
+                    for next in
+                        [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| seen[index].offset(x, y))
+                    {
+                        if grid.is_open(next) && !seen.contains(&next) {
+                            seen.push(next);
+                        }
+                    }
+                }
+                ring = ring.end..seen.len();
+            }
+            None
         })
     }
 
@@ -85,4 +98,17 @@ impl Size {
     fn bounds(self, point: Vec2) -> (Tile, Tile) {
         (Tile::containing(point - self.radius()), Tile::containing(point + self.radius()))
     }
+}
+
+/// The open tile nearest to a point.
+fn surface(grid: &Grid, point: Vec2) -> Option<Tile> {
+    let middle = Tile::containing(point);
+    let within = |reach: i32| {
+        let square =
+            (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| middle.offset(dx, dy)));
+        Size::new(0.0).nearest_open(grid, square, point)
+    };
+    // A square's corner may hold the first find while a nearer one lies past its side.
+    let reach = (0..=DIGGING_RANGE.ilog2()).map(|n| 1 << n).find(|&n| within(n).is_some())?;
+    within(reach + reach / 2 + 1)
 }

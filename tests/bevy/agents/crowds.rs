@@ -194,3 +194,13 @@ fn a_pack_picks_one_of_two_equal_ways_round_a_pillar() {
         world.app.world_mut().despawn(chaser);
     }
 }
+
+#[test]
+fn a_much_faster_agent_overtakes_in_a_corridor() {
+    let mut world = TestWorld::of(&".".repeat(20));
+    let [slow, fast] = [(1.0, 3.5), (7.0, 0.5)]
+        .map(|(speed, x)| world.spawn_as(Agent { speed, ..default() }, Vec2::new(x, 0.5)));
+    [slow, fast].into_iter().for_each(|agent| world.send(agent, 19, 0));
+    world.until(&[fast], Arrived, 4);
+    assert!(world.position(slow).x < 8.0);
+}

@@ -136,13 +136,41 @@ fn a_game_with_its_own_physics_gets_only_a_velocity() {
 }
 
 #[test]
-fn would_seal_refuses_only_the_last_gap() {
-    let layout = NavGrid::new(grid(".../.../.#."), 1.0);
-    let seals = |layout: &NavGrid, x, y| {
-        layout.would_seal(Tile::new(x, y), [Tile::new(0, 0)], Tile::new(2, 0))
-    };
-    assert!(!seals(&layout, 1, 0) && !seals(&layout, 9, 9) && seals(&layout, 2, 0));
-    assert!(seals(&NavGrid::new(grid(".../.#./.#."), 1.0), 1, 0));
+fn would_seal_minds_the_width_of_bodies_and_only_ways_that_it_takes_away() {
+    let (map, exit) =
+        (NavGrid::new(grid("#...#.../......../......../.#..#.../#...#..."), 1.0), Tile::new(7, 1));
+    let (orc, ogre) = (Body::at(Tile::new(2, 1), 0.35), Body::at(Tile::new(2, 1), 0.9));
+    assert!(
+        !map.would_seal(Tile::new(4, 1), [orc], exit)
+            && map.would_seal(Tile::new(4, 1), [orc, ogre], exit)
+    );
+    assert!(map.would_seal(exit, [orc], exit) && !map.would_seal(Tile::new(99, 0), [orc], exit));
+    assert!(!map.would_seal(orc.tile(), [orc], exit), "it would step aside");
+
+    let mut narrowed = map.clone();
+    narrowed.set(Tile::new(4, 1), None).unwrap();
+    assert!(!narrowed.would_seal(Tile::new(7, 4), [ogre], exit), "it had no way before");
+    assert_eq!(map.preview(orc, exit), Some(vec![orc.position(), exit.centre()]));
+    assert!(map.preview(ogre, exit).is_some() && narrowed.preview(ogre, exit).is_none());
+}
+
+#[test]
+fn a_body_knows_its_place_as_soon_as_it_is_spawned() {
+    let mut world = TestWorld::of(".....");
+    let agent = world.spawn(3, 0);
+    assert_eq!(world.position(agent), Vec2::new(3.5, 0.5));
+}
+
+#[test]
+fn a_chaser_announces_a_catch_and_no_arrival() {
+    let mut world = listening(".....");
+    world.app.add_observer(|on: On<Caught>, mut heard: ResMut<Heard>| {
+        heard.0.push(on.target.to_string())
+    });
+    let (chaser, prey) = (world.spawn(0, 0), world.spawn(4, 0));
+    world.give(chaser, Chase::new(prey));
+    world.run(2.0);
+    assert_eq!(world.app.world().resource::<Heard>().0, [prey.to_string()]);
 }
 
 #[test]

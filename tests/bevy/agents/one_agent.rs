@@ -273,3 +273,13 @@ fn a_large_body_takes_only_wide_gaps() {
     world.send(prey, 8, 5);
     world.until(&[body], InReach, 6);
 }
+
+#[test]
+fn a_large_body_that_is_walled_in_does_not_hop_the_wall() {
+    let mut world = TestWorld::of("../../##/../..");
+    let ogre = world.spawn_as(Agent { radius: 0.9, ..default() }, Vec2::ONE);
+    world.tick();
+    world.set(1, 1, None);
+    world.tick();
+    assert_eq!((world.state(ogre), world.position(ogre)), (NoRoom, Vec2::ONE));
+}
