@@ -54,39 +54,30 @@ pub(super) fn step(
     }
     let reactions = crowd.react(grid.grid(), members, seconds);
 
-    for_each(
-        &mut agents,
-        |(wish, body, navigator, mut state, mut desired, own_physics, chases)| {
-            let (body, navigator) = (body.into_inner(), navigator.into_inner());
-            let (member, reaction) = (&wish.member, &reactions[wish.index as usize]);
-            let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
-            if own_physics {
-                navigator.jostled = true;
-                navigator
-                    .follower
-                    .pass_within(body.position, NEAR_ENOUGH.max(member.speed * seconds));
-            } else if body.has_room {
-                let from = body.position;
-                body.position = stride(
-                    grid.grid(),
-                    body,
-                    navigator,
-                    member,
-                    reaction,
-                    velocity * seconds,
-                    seconds,
-                );
-                body.velocity = (body.position - from) * seconds.recip();
-            }
-            desired.set_if_neq(DesiredVelocity(grid.velocity_to_world(velocity)));
-            take_stock(body, navigator, member, reaction, &gatherings, seconds);
-            state.set_if_neq(state_of(body, navigator, member));
-            // A second lost target leaves the state as it was, but is news all the same.
-            if chases && navigator.outcome == Some(AgentState::TargetLost) {
-                state.set_changed();
-            }
-        },
-    );
+    for_each(agents, |(wish, body, navigator, mut state, mut desired, own_physics, chases)| {
+        if wish.member.dozes {
+            return;
+        }
+        let (body, navigator) = (body.into_inner(), navigator.into_inner());
+        let (member, reaction) = (&wish.member, &reactions[wish.index as usize]);
+        let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
+        if own_physics {
+            navigator.jostled = true;
+            navigator.follower.pass_within(body.position, NEAR_ENOUGH.max(member.speed * seconds));
+        } else if body.has_room {
+            let from = body.position;
+            body.position =
+                stride(grid.grid(), body, navigator, member, reaction, velocity * seconds, seconds);
+            body.velocity = (body.position - from) * seconds.recip();
+        }
+        desired.set_if_neq(DesiredVelocity(grid.velocity_to_world(velocity)));
+        take_stock(body, navigator, member, reaction, &gatherings, seconds);
+        state.set_if_neq(state_of(body, navigator, member));
+        // A second lost target leaves the state as it was, but is news all the same.
+        if chases && navigator.outcome == Some(AgentState::TargetLost) {
+            state.set_changed();
+        }
+    });
 }
 
 /// Where the body ends this tick: along its waypoints exactly, unless something turns it aside.

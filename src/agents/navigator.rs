@@ -3,7 +3,7 @@
 use super::{AgentState, searches::Pending};
 use crate::{
     grid::Tile,
-    motion::{Follower, Plan},
+    motion::{Effort, Follower, Plan},
     search::NoRoute,
 };
 use bevy::prelude::*;
@@ -54,6 +54,7 @@ pub(super) struct Request {
     pub goal: Tile,
     pub revision: u64,
     pub tick: u64,
+    pub effort: Effort,
 }
 
 pub(super) type Answer = (Result<Plan, NoRoute>, Duration);

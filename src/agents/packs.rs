@@ -16,6 +16,8 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 /// This many chasers of one target share fields.
 const FIELD_FROM: u32 = 16;
+/// This many are a horde, whose members think less often.
+const HORDE_FROM: u32 = 300;
 /// The tiles in the near field: out to about 30 tiles on open ground.
 const NEAR_TILES: usize = 3000;
 /// How many tiles the target may stray from the far field's end before that is renewed.
@@ -107,6 +109,11 @@ impl Packs {
 impl Pack {
     fn key(&self) -> (Entity, u8) {
         (self.target, self.size.span())
+    }
+
+    #[inline]
+    pub fn is_horde(&self) -> bool {
+        self.members >= HORDE_FROM
     }
 
     #[inline]

@@ -14,17 +14,19 @@ use std::time::Instant;
 
 /// The most requests in one tick, which keeps a mass order from stalling a frame.
 const MOST_PER_TICK: u32 = 2500;
-/// Past this many requests in one tick, routes are smoothed the quick way.
-const THOROUGH_PER_TICK: u32 = 128;
+/// With this many searches under way, further routes are left unsmoothed. Each is asked for again
+/// once there is time.
+const BUSY: u32 = 64;
 
 pub(super) fn collect_and_request(
     grid: Res<NavGrid>,
     packs: Res<Packs>,
     mut searches: ResMut<Searches>,
     mut agents: Query<(&Body, &mut Navigator, Has<Urgent>)>,
+    mut under_way: Local<u32>,
 ) {
     let (revision, tick) = (grid.revision(), searches.tick());
-    let mut requests = 0;
+    let (mut requests, backlog) = (0, std::mem::take(&mut *under_way));
     for (body, mut navigator, urgent) in &mut agents {
         let goal = match (navigator.order, packs.get(navigator.pack)) {
             (Order::Go(goal), _) => goal,
@@ -37,7 +39,10 @@ pub(super) fn collect_and_request(
         if let Some(answer) = searches.collect(&mut navigator.pending) {
             take_up(answer, &grid, body, &mut navigator);
         }
-        let request = Request { goal, revision, tick };
+        *under_way += u32::from(navigator.pending.is_some());
+        let has_time = urgent || backlog + requests < BUSY;
+        let effort = if has_time { Effort::Thorough } else { Effort::Quick };
+        let request = Request { goal, revision, tick, effort };
         let remaining = || navigator.follower.remaining(body.position);
         let is_due = navigator.pending.is_none()
             && navigator.request.is_none_or(|last| is_outdated(last, request, remaining));
@@ -45,8 +50,6 @@ pub(super) fn collect_and_request(
             continue;
         }
         requests += 1;
-        let effort =
-            if urgent || requests <= THOROUGH_PER_TICK { Effort::Thorough } else { Effort::Quick };
         let lane = if urgent { Lane::Urgent } else { Lane::Normal };
         let (ground, size, from) = (grid.ground().clone(), body.size, body.position);
         navigator.request = Some(request);
@@ -57,10 +60,11 @@ pub(super) fn collect_and_request(
     }
 }
 
-/// Whether to search again: at once after an edit, and after a moving target the sooner the
-/// nearer it is.
+/// Whether to search again: at once after an edit, when there is time to smooth a rough route,
+/// and after a moving target the sooner the nearer it is.
 fn is_outdated(last: Request, now: Request, remaining: impl Fn() -> f32) -> bool {
     last.revision != now.revision
+        || (last.effort == Effort::Quick && now.effort == Effort::Thorough && remaining() > 0.0)
         || (last.goal != now.goal && (now.tick - last.tick) as f32 >= (remaining() / 2.0).min(60.0))
 }
 

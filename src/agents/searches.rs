@@ -15,9 +15,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// A queue this long gets a second worker.
-const BACKLOG: usize = 64;
-
 /// The async pool may have a single thread, which a long job would keep from every click. Tables
 /// and whole-map fields run here instead, one on each thread.
 static LONG_JOBS: LazyLock<TaskPool> = LazyLock::new(|| {
@@ -59,8 +56,7 @@ struct Shared {
 struct Queue {
     urgent: VecDeque<Job>,
     normal: VecDeque<Job>,
-    /// The workers on the async pool, and those helping from the pool for long jobs.
-    workers: [usize; 2],
+    workers: usize,
 }
 
 type Job = Box<dyn FnOnce(&Shared) + Send + Sync>;
@@ -184,24 +180,19 @@ pub(super) fn start_workers(searches: ResMut<Searches>) {
             }
         }
     }
-    let pool: &TaskPool = AsyncComputeTaskPool::get_or_init(TaskPool::default);
-    let waiting = queue.urgent.len() + queue.normal.len();
-    let wanted =
-        [(pool, waiting.min(pool.thread_num())), (&*LONG_JOBS, usize::from(waiting > BACKLOG))];
-    for (crew, (pool, wanted)) in wanted.into_iter().enumerate() {
-        while queue.workers[crew] < wanted {
-            queue.workers[crew] += 1;
-            tasks.push(pool.spawn(work(shared.clone(), crew)));
-        }
+    let pool = AsyncComputeTaskPool::get_or_init(TaskPool::default);
+    while queue.workers < pool.thread_num().min(queue.urgent.len() + queue.normal.len()) {
+        queue.workers += 1;
+        tasks.push(pool.spawn(work(shared.clone())));
     }
 }
 
-async fn work(shared: Arc<Shared>, crew: usize) {
+async fn work(shared: Arc<Shared>) {
     loop {
         let job = {
             let mut queue = lock(&shared.queue);
             let Some(job) = queue.urgent.pop_front().or_else(|| queue.normal.pop_front()) else {
-                queue.workers[crew] -= 1;
+                queue.workers -= 1;
                 return;
             };
             job

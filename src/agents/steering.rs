@@ -16,6 +16,8 @@ const POUNCE: f32 = 1.5;
 const REACH_SLACK: f32 = 0.3;
 /// A jostled agent checks its way once in this many ticks.
 const RECHECK_TICKS: u64 = 6;
+/// A chaser in a horde reads the field, or looks for a gap to move into, once in this many ticks.
+const HORDE_TICKS: u64 = 3;
 /// After this many tiles of detour that brought it no nearer, an agent waits where it is.
 const MOST_WANDERING: f32 = 1.5;
 /// A group that makes room moves this many times its distance from its goal in a second.
@@ -33,10 +35,10 @@ pub(super) fn steer(
     packs: Res<Packs>,
     searches: Res<Searches>,
     gatherings: Res<Gatherings>,
-    mut agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Wish, Option<&Chase>)>,
+    agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Wish, Option<&Chase>)>,
 ) {
     let grid = grid.grid();
-    for_each(&mut agents, |(entity, agent, body, navigator, mut wish, chase)| {
+    for_each(agents, |(entity, agent, body, navigator, mut wish, chase)| {
         let navigator = navigator.into_inner();
         let turn = searches.tick() + u64::from(entity.index_u32());
         if navigator.jostled && turn.is_multiple_of(RECHECK_TICKS) {
@@ -48,11 +50,21 @@ pub(super) fn steer(
             }
         }
         let pursuit = packs.get(navigator.pack).zip(chase);
+        let pace = agent.speed.min(1000.0) / grid.cost(body.tile()).unwrap_or(1.0);
+        let member = &mut wish.member;
+        if !turn.is_multiple_of(HORDE_TICKS)
+            && pursuit.is_some_and(|(pack, _)| pack.is_horde())
+            && may_coast(member, body, navigator, pace)
+        {
+            member.remaining -= (body.position - member.position).dot(member.heading);
+            (member.position, member.velocity, member.speed) = (body.position, body.velocity, pace);
+            member.dozes = body.velocity == Vec2::ZERO;
+            return;
+        }
         let (heading, remaining) = pursuit
             .and_then(|(pack, chase)| pursue(grid, pack, chase.reach, body, navigator))
             .unwrap_or_else(|| follow(&navigator.follower, body.position));
 
-        let pace = agent.speed.min(1000.0) / grid.cost(body.tile()).unwrap_or(1.0);
         let settled = navigator.outcome.is_some();
         let (heading, speed, remaining) = match navigator.outcome {
             _ if !(agent.speed > 0.0 && body.has_room) => (Vec2::ZERO, 0.0, 0.0),
@@ -65,7 +77,7 @@ pub(super) fn steer(
             }
             _ => (heading, if heading == Vec2::ZERO { 0.0 } else { pace }, remaining),
         };
-        wish.member = Member {
+        *member = Member {
             position: body.position,
             velocity: body.velocity,
             heading,
@@ -76,10 +88,23 @@ pub(super) fn steer(
             // One that merely waits for its route holds nobody of its group up.
             group: if heading != Vec2::ZERO || settled { navigator.group } else { 0 },
             settled,
+            dozes: false,
             waits_in_place: navigator.wandering.1 > MOST_WANDERING,
             strain: navigator.strain.1,
         };
     });
+}
+
+/// Whether a chaser can keep its last heading: it is well away from its target, and not so fast
+/// as to pass a tile meanwhile.
+#[inline]
+fn may_coast(last: &Member, body: &Body, navigator: &Navigator, pace: f32) -> bool {
+    last.group == navigator.group
+        && last.speed > 0.0
+        && last.remaining > 8.0
+        && body.has_room
+        && pace > 0.0
+        && pace < 10.0
 }
 
 /// The heading to the next waypoint, and the length of the rest of the way.

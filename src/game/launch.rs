@@ -6,9 +6,8 @@ use super::{
     screenshot,
     view::View,
 };
-use crate::rules::CurrentLevel;
+use crate::rules::{CurrentLevel, run_systems_in_turn};
 use bevy::{
-    ecs::schedule::SingleThreadedExecutor,
     log::{DEFAULT_FILTER, LogPlugin},
     prelude::*,
     render::RenderPlugin,
@@ -67,21 +66,6 @@ pub fn app(mut launch: Launch) -> App {
     if let Some(path) = launch.screenshot {
         app.add_plugins(screenshot::plugin(path));
     }
-    if std::env::var("MT").is_err() {
-        run_systems_in_turn(&mut app);
-    }
+    run_systems_in_turn(&mut app);
     app
-}
-
-/// Our systems are many and small, so handing them to other threads costs more than it saves.
-fn run_systems_in_turn(app: &mut App) {
-    for world in app.sub_apps_mut().iter_mut().map(SubApp::world_mut) {
-        for (_, schedule) in world
-            .get_resource_mut::<Schedules>()
-            .into_iter()
-            .flat_map(|all| all.into_inner().iter_mut())
-        {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
-    }
 }

@@ -10,9 +10,8 @@ use rayon::prelude::*;
 
 /// Caps the work for bodies in a heap, such as thousands spawned on one point.
 const MOST_PER_STRETCH: usize = 40;
-const MOST_NEIGHBOURS: usize = 64;
 /// A step with this many bodies and meetings in all is worth sharing between cores.
-const PARALLEL_FROM: usize = 40_000;
+const PARALLEL_FROM: usize = 25_000;
 
 /// One body, and what it wants.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +34,8 @@ pub struct Member {
     pub group: u64,
     /// Whether it is done with its walk.
     pub settled: bool,
+    /// Whether it stands through this step whatever is around it, and needs no reaction.
+    pub dozes: bool,
     /// Whether it has given up looking for a way round those ahead.
     pub waits_in_place: bool,
     /// How many tiles it could have walked since it last made headway. With too many, it pushes
@@ -101,26 +102,32 @@ impl Crowd {
     #[inline]
     fn reaction(&self, grid: &Grid, index: usize, seconds: f32) -> Reaction {
         let me = &self.sorted[index];
+        if me.dozes {
+            return Reaction::default();
+        }
         let range = me.radius + self.largest_radius + NOTICE;
-        let (mut near, mut count) = ([0u32; MOST_NEIGHBOURS], 0);
+        let (mut encounter, mut neighbours) = (Encounter::new(me), 0u8);
         self.cells.around(me.position, range, |stretch| {
             let last_start = stretch.end.saturating_sub(MOST_PER_STRETCH).max(stretch.start);
             let start = index.saturating_sub(MOST_PER_STRETCH / 2).clamp(stretch.start, last_start);
             let end = stretch.end.min(start + MOST_PER_STRETCH);
-            for (other, position) in (start..).zip(&self.positions[start..end]) {
-                // Written every time and kept only if near, which spares a branch.
-                near[count] = other as u32;
-                let is_near = position.distance_squared(me.position) < range * range;
-                count += usize::from(is_near & (other != index) & (count < MOST_NEIGHBOURS - 1));
+            // A mask of those in range, since a branch on each would often be mispredicted.
+            let is_near = |position: &Vec2| position.distance_squared(me.position) < range * range;
+            let positions = self.positions[start..end].iter().rev();
+            let mut near =
+                positions.fold(0u64, |mask, position| (mask << 1) | u64::from(is_near(position)));
+            near &= !1u64.unbounded_shl(index.wrapping_sub(start) as u32);
+            while near != 0 {
+                let other = start + near.trailing_zeros() as usize;
+                near &= near - 1;
+                encounter.meet(&self.sorted[other], index, other);
+                neighbours = neighbours.saturating_add(1);
             }
         });
-        if count == 0 {
-            return Reaction::default();
+        if neighbours == 0 {
+            Reaction::default()
+        } else {
+            Reaction { neighbours, ..encounter.conclude(grid, seconds) }
         }
-        let mut encounter = Encounter::new(me);
-        for &other in &near[..count] {
-            encounter.meet(&self.sorted[other as usize], index, other as usize);
-        }
-        Reaction { neighbours: count as u8, ..encounter.conclude(grid, seconds) }
     }
 }

@@ -22,9 +22,9 @@ struct Views {
 /// How much work to put into straightening a route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
-    /// Drops the turning points that a straight line can skip.
+    /// Keeps the route's own legs, straight or at 45°.
     Quick,
-    /// Also moves the remaining bends up to the corners that cause them.
+    /// Pulls it taut around the corners in its way.
     Thorough,
 }
 

@@ -25,7 +25,8 @@ impl Smoother<'_> {
             if let [_, centre, turn, ..] = points[..] {
                 points.insert(2, centre + (turn - centre) / (turn - centre).abs().max_element());
             }
-            return self.pull(&points, start);
+            let rest = points.split_off(points.len().min(3));
+            return [self.pull(&points, start), rest].concat();
         }
         // A pull leaves each bend as late as it can be. One from the other end draws it back to
         // the corner that causes it.

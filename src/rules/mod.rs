@@ -10,7 +10,7 @@ pub use simulation::Simulation;
 pub use units::{Enemy, Home, Player, Selected, Treasure, scatter_enemies};
 
 use crate::{agents::NavSet, level::Level};
-use bevy::prelude::*;
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 
 /// World units to a tile: one for each pixel of the art.
 pub const TILE: f32 = 16.0;
@@ -44,4 +44,17 @@ pub fn plugin(app: &mut App) {
         .add_observer(units::log_order)
         .add_observer(units::log_arrival)
         .add_observer(units::log_failure);
+}
+
+/// Our systems are many and small, so handing them to other threads costs more than it saves.
+pub fn run_systems_in_turn(app: &mut App) {
+    for world in app.sub_apps_mut().iter_mut().map(SubApp::world_mut) {
+        for (_, schedule) in world
+            .get_resource_mut::<Schedules>()
+            .into_iter()
+            .flat_map(|all| all.into_inner().iter_mut())
+        {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
 }

@@ -25,6 +25,7 @@ impl Simulation {
             .insert_resource(Delivery::AfterTicks(1))
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         app.finish();
+        super::run_systems_in_turn(&mut app);
         // The first update spawns, and takes no step.
         app.update();
         Self { app }

@@ -203,3 +203,17 @@ fn answers_and_tables_come_unwaited_for_by_default() {
     }
     assert_eq!(world.searches().waited(), waited);
 }
+
+#[test]
+fn the_rough_routes_of_a_mass_order_are_straightened_afterwards() {
+    let mut world = TestWorld::new(Grid::new(300, 400).unwrap());
+    let crowd: Vec<_> = (0..300).map(|n| world.spawn(0, n)).collect();
+    (0..).zip(&crowd).for_each(|(n, &agent)| world.send(agent, 299, n + 90));
+    let bent = |world: &TestWorld| {
+        crowd.iter().filter(|&&agent| world.get::<Navigator>(agent).waypoints().len() > 1).count()
+    };
+    (0..2).for_each(|_| world.tick());
+    assert!(bent(&world) > 200);
+    world.run(0.5);
+    assert_eq!(bent(&world), 0);
+}
