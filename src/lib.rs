@@ -32,6 +32,7 @@ pub mod game;
 pub mod rules;
 
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 
 pub use grid::{Grid, Tile};

@@ -122,3 +122,10 @@ pub enum Failure {
     /// The body fits nowhere near.
     NoRoom,
 }
+
+/// Without its [`Agent`], an entity stays where it is and leaves the crowd.
+pub(super) fn retire(removed: On<Remove, Agent>, mut commands: Commands) {
+    commands
+        .entity(removed.entity)
+        .try_remove::<(AgentState, Body, Navigator, Wish, DesiredVelocity)>();
+}

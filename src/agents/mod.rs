@@ -78,6 +78,7 @@ impl Plugin for NavPlugin {
             )
             .add_systems(RunFixedMainLoop, body::draw.in_set(NavSet::Draw))
             .add_observer(body::introduce)
+            .add_observer(components::retire)
             .add_observer(orders::replace::<MoveTo, Chase>)
             .add_observer(orders::replace::<Chase, MoveTo>);
     }

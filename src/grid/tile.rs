@@ -35,6 +35,19 @@ impl Tile {
         Vec2::new(self.x as f32 + 0.5, self.y as f32 + 0.5)
     }
 
+    /// The tiles of a line from this one to `to`, both included. They join by their sides, never
+    /// only by a corner, so a path drawn on them can be walked and a wall has no gaps.
+    pub fn line_to(self, to: Self) -> impl Iterator<Item = Self> {
+        let (dx, dy) = (i64::from(to.x) - i64::from(self.x), i64::from(to.y) - i64::from(self.y));
+        // Each step is along whichever axis has fallen behind the true line.
+        let step = move |&(tile, lead): &(Self, i64)| match lead < 0 {
+            _ if tile == to => None,
+            true => Some((tile.offset(dx.signum() as i32, 0), lead + 2 * dy.abs())),
+            false => Some((tile.offset(0, dy.signum() as i32), lead - 2 * dx.abs())),
+        };
+        std::iter::successors(Some((self, dy.abs() - dx.abs())), step).map(|(tile, _)| tile)
+    }
+
     /// The tile `dx` to the right of this one and `dy` below it.
     #[inline]
     pub const fn offset(self, dx: i32, dy: i32) -> Self {

@@ -10,6 +10,7 @@ mod scenario;
 pub(crate) mod source;
 mod symbol;
 #[cfg(feature = "tiled")]
+#[doc(hidden)] // It is public only for drawing, which is the game's own part.
 pub mod tiled;
 mod toml_file;
 mod warnings;

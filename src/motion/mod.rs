@@ -12,8 +12,13 @@ mod size;
 mod smooth;
 mod walls;
 
-pub use crowd::{Crowd, Member, Reaction};
-pub use current::{Drift, drift};
+// These are the plugin's own parts, and no stable API.
+#[doc(hidden)]
+pub use {
+    crowd::{Crowd, Member, Reaction},
+    current::{Drift, drift},
+};
+
 pub use follower::Follower;
 pub use ground::{Effort, Ground, Plan};
 pub use size::Size;

@@ -43,10 +43,13 @@ pub(super) fn choose_prey(
     }
     let point = |transform: &Transform| grid.from_world(transform.translation.xy());
     let orcs: Vec<(Entity, Vec2)> = orcs.iter().map(|(orc, at)| (orc, point(at))).collect();
+    // Finding the regions of a large map is no work for the main thread.
+    let knows_regions =
+        grid.grid().width() * grid.grid().height() <= 1 << 16 || grid.snapshot().is_prepared();
     let nearest = |from: Vec2, prey: Option<Entity>| {
         let rank = |&(orc, at): &(Entity, Vec2)| {
             let (here, there) = (Tile::containing(from), Tile::containing(at));
-            let is_sealed_off = !grid.snapshot().is_reachable(here, there);
+            let is_sealed_off = knows_regions && !grid.snapshot().is_reachable(here, there);
             let distance = from.distance(at) * if prey == Some(orc) { TEMPTATION } else { 1.0 };
             (is_sealed_off, distance.to_bits())
         };

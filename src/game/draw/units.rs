@@ -2,13 +2,13 @@
 
 use super::{Art, Cell, Sheet, depth};
 use crate::{
-    agents::{AgentState, Body, Chase},
+    agents::{AgentState, Body, Chase, NavGrid},
     game::{
         play::{Score, Switches, Verdict},
         view::View,
     },
     level::MarkerKind,
-    rules::{Home, TILE},
+    rules::Home,
 };
 use bevy::{prelude::*, sprite::Anchor};
 
@@ -53,7 +53,7 @@ pub(super) fn dress(
 
 pub(super) fn animate(
     time: Res<Time>,
-    view: Res<View>,
+    (view, grid): (Res<View>, Res<NavGrid>),
     score: Res<Score>,
     switches: Res<Switches>,
     bodies: Query<&Body>,
@@ -75,7 +75,7 @@ pub(super) fn animate(
     let (prize_scale, enemy_scale) = (magnified(0.66), magnified(0.25));
 
     for (home, agent, chase, mut pose, mut sprite, mut transform) in &mut units {
-        let point = transform.translation.xy() * Vec2::new(1.0, -1.0) / TILE;
+        let point = grid.from_world(transform.translation.xy());
         if !sight.contains(point) {
             continue;
         }

@@ -113,6 +113,12 @@ impl Document {
         Version { level: self.level().clone(), id: self.history.id() }
     }
 
+    /// Whether the file, of which saving replaces only the map, may say more than `version` does.
+    pub(super) fn lacks_the_files_keys(&self, version: &Version) -> bool {
+        let keys = |level: &Level| (level.name.clone(), level.hint.clone(), level.costs());
+        self.is_overtaken || keys(&self.saved.level) != keys(&version.level)
+    }
+
     pub(super) fn mark_saved(&mut self, version: Version) {
         (self.saved, self.is_overtaken) = (version, false);
     }

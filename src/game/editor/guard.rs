@@ -116,6 +116,10 @@ pub(super) fn intercept(
         }
     }
     if closes.read().count() > 0 {
+        if prompt.is_about_a_reload() {
+            // That question has had no answer, and comes back before anything is saved.
+            file.held = Some(LevelRequest::Reload);
+        }
         prompt.close();
         prompt.next = Some(Next::Quit);
     }

@@ -78,7 +78,7 @@ pub(super) fn finish(
         None => return,
         Some(Ok(())) => {
             // The file may have a new name or new costs from elsewhere, which a reload brings in.
-            if document.is_overtaken && prompt.next.is_none() {
+            if document.lacks_the_files_keys(&job.version) && prompt.next.is_none() {
                 prompt.next = Some(Next::Request(LevelRequest::Reload));
             }
             document.mark_saved(job.version.clone());

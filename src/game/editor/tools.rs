@@ -16,29 +16,18 @@ pub(super) enum Tool {
     Walk,
 }
 
-/// A line drawn with a square pen. Its tiles join by their sides, never only by a corner, so that
-/// a drawn path can be walked.
+/// A line drawn with a square pen.
 pub(super) fn line(from: Tile, to: Tile, pen: i32) -> Vec<Span> {
-    let (dx, dy) = (to.x - from.x, to.y - from.y);
-    let (across, down) = (i64::from(dx.abs()), i64::from(dy.abs()));
     let (top, reach) = (from.y.min(to.y) - (pen - 1) / 2, (pen - 1) / 2);
-    let mut spans = vec![None::<Span>; (dy.abs() + pen) as usize];
-    let (mut tile, mut lead) = (from, down - across);
-    loop {
+    let mut spans = vec![None::<Span>; ((to.y - from.y).abs() + pen) as usize];
+    for tile in from.line_to(to) {
         for y in tile.y - reach..tile.y - reach + pen {
             let x = tile.x - reach..tile.x - reach + pen;
             let span = spans[(y - top) as usize].get_or_insert(Span { y, x: x.clone() });
             span.x = span.x.start.min(x.start)..span.x.end.max(x.end);
         }
-        if tile == to {
-            return spans.into_iter().flatten().collect();
-        }
-        // Step along whichever axis has fallen behind the true line.
-        (tile, lead) = match lead < 0 {
-            true => (tile.offset(dx.signum(), 0), lead + 2 * down),
-            false => (tile.offset(0, dy.signum()), lead - 2 * across),
-        };
     }
+    spans.into_iter().flatten().collect()
 }
 
 /// The tiles of a rectangle that are within `thickness` of its edge.

@@ -33,8 +33,8 @@ pub struct LevelFile {
     path: PathBuf,
     /// The file named on the command line, which stays among the levels to step through.
     first: PathBuf,
-    /// Whether the level on screen came from `path`.
-    is_shown: bool,
+    /// The file that the level on screen came from, unless that is being opened afresh.
+    shown: Option<PathBuf>,
     error: Option<LevelError>,
     watch: Watch,
     loading: Option<Task<Result<Level, LevelError>>>,
@@ -48,7 +48,7 @@ impl LevelFile {
             unsaved: false,
             held: None,
             first: path.clone(),
-            is_shown: false,
+            shown: None,
             error: None,
             watch: Watch::new([path.clone()]),
             loading: None,
@@ -67,6 +67,15 @@ impl LevelFile {
     /// What is wrong with its latest version.
     pub fn error(&self) -> Option<&LevelError> {
         self.error.as_ref()
+    }
+
+    /// The file of the level that runs on, while another that failed to open is the open one.
+    pub fn left_behind(&self) -> Option<&Path> {
+        self.shown.as_deref().filter(|_| !self.is_shown())
+    }
+
+    fn is_shown(&self) -> bool {
+        self.shown.as_ref() == Some(&self.path)
     }
 
     /// The levels to choose from, and which of them is open.
@@ -93,7 +102,7 @@ impl LevelFile {
     /// Takes `path`, to which the level has just been written, for its file.
     pub fn adopt(&mut self, path: PathBuf) {
         self.held.take_if(|request| *request == LevelRequest::Reload);
-        (self.is_shown, self.error, self.loading) = (true, None, None);
+        (self.shown, self.error, self.loading) = (Some(path.clone()), None, None);
         (self.watch, self.path) = (Watch::new([path.clone()]), path);
     }
 
@@ -109,7 +118,9 @@ impl LevelFile {
         let sources = result.as_ref().map_or_else(LevelError::sources, Level::sources);
         self.watch.extend(sources.iter().cloned());
         self.error = result.as_ref().err().cloned();
-        self.is_shown |= result.is_ok();
+        if result.is_ok() {
+            self.shown = Some(self.path.clone());
+        }
         result.ok()
     }
 }
@@ -130,7 +141,8 @@ pub(super) fn serve_requests(
             continue;
         }
         if let LevelRequest::Open(path) = request {
-            (file.path, file.is_shown) = (path.clone(), false);
+            file.shown.take_if(|shown| shown == path);
+            file.path = path.clone();
         }
         let (path, is_reload) = (file.path.clone(), *request == LevelRequest::Reload);
         file.watch = Watch::new([path.clone()]);
@@ -157,10 +169,10 @@ pub(super) fn finish_loading(
     if file.unsaved {
         // It was edited while the file was being read.
         let open = LevelRequest::Open(file.path.clone());
-        file.held = Some(if file.is_shown { LevelRequest::Reload } else { open });
+        file.held = Some(if file.is_shown() { LevelRequest::Reload } else { open });
         return;
     }
-    let was_shown = file.is_shown;
+    let was_shown = file.is_shown();
     if let Some(level) = file.take_in(result) {
         current.0 = level;
         if !was_shown {

@@ -84,7 +84,9 @@ pub(super) fn report_errors(
     else {
         return Ok(());
     };
-    show_error(contexts.ctx_mut()?, &theme, &art, &view, error);
+    let way_back =
+        file.left_behind().map_or("", |_| "\n  R goes back to the level that is running.");
+    show_error(contexts.ctx_mut()?, &theme, &art, &view, error + way_back);
     Ok(())
 }
 

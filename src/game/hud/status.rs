@@ -61,7 +61,8 @@ pub(super) fn show(
         });
     }
 
-    *last_search = selected.iter().find_map(Navigator::last_search).or(*last_search);
+    let earlier = last_search.filter(|_| !level.is_changed());
+    *last_search = selected.iter().find_map(Navigator::last_search).or(earlier);
     if let Some(SearchReport { cost, expanded, time }) = *last_search {
         theme::floating("search", Align2::RIGHT_TOP, Vec2::new(8.0, 10.0)).show(context, |ui| {
             let text = format!("cost {cost:.1} · {expanded} expanded · {time:.0?}");

@@ -85,6 +85,9 @@ pub(super) fn obey(
             Command::Pause => switches.paused ^= true,
             Command::Shield => switches.shielded ^= true,
             Command::Overlay => switches.overlay ^= true,
+            Command::Restart if let Some(path) = file.left_behind() => {
+                commands.write_message(LevelRequest::Open(path.into()));
+            }
             Command::Restart => _ = commands.write_message(Restart),
             Command::Step(steps) => {
                 _ = commands.write_message(LevelRequest::Open(file.neighbour(steps)))

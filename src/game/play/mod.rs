@@ -16,8 +16,12 @@ use crate::{
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    let may_order = in_state(Mode::Play).and_then(|score: Res<Score>| score.verdict.is_none());
-    let act = (keys::press, keys::obey, orders::point_and_click.run_if(may_order));
+    let act = (
+        keys::press,
+        keys::obey,
+        orders::point_and_click.run_if(may_order),
+        drop_gesture.run_if(not(may_order)),
+    );
     app.register_required_components::<Player, Stops>()
         .init_resource::<Switches>()
         .init_resource::<Score>()
@@ -32,4 +36,12 @@ pub(super) fn plugin(app: &mut App) {
                 .chain()
                 .after(NavSet::Move),
         );
+}
+
+fn may_order(mode: Res<State<Mode>>, score: Res<Score>) -> bool {
+    *mode.get() == Mode::Play && score.verdict.is_none()
+}
+
+fn drop_gesture(mut gesture: ResMut<Gesture>) {
+    *gesture = Gesture::None;
 }

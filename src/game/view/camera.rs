@@ -2,7 +2,7 @@
 
 use super::{Keys, Pointer, View};
 use crate::{
-    agents::Body,
+    agents::{Body, NavGrid},
     game::Mode,
     rules::{CurrentLevel, Restart, Selected, TILE},
 };
@@ -84,6 +84,7 @@ pub(super) fn obey_input(
 pub(super) fn follow(
     time: Res<Time<Real>>,
     mode: Res<State<Mode>>,
+    grid: Res<NavGrid>,
     mut restarts: MessageReader<Restart>,
     selected: Query<(&Transform, &Body), With<Selected>>,
     mut view: ResMut<View>,
@@ -92,9 +93,8 @@ pub(super) fn follow(
 ) {
     *has_found_orcs &= restarts.read().count() == 0;
     let count = selected.iter().len() as f32;
-    let total: Vec2 =
-        selected.iter().map(|(at, _)| at.translation.xy() * Vec2::new(1.0, -1.0)).sum();
-    let orcs = (count > 0.0).then(|| total / (count * TILE));
+    let total: Vec2 = selected.iter().map(|(at, _)| grid.from_world(at.translation.xy())).sum();
+    let orcs = (count > 0.0).then(|| total / count);
     let (room, offset) = (view.free_size() / view.tile_size(), view.free_offset());
     let mut middle = view.centre - offset;
 

@@ -1,6 +1,6 @@
 //! The mapping between tiles and the screen.
 
-use crate::{grid::Tile, rules::TILE};
+use crate::rules::TILE;
 use bevy::prelude::*;
 
 /// The largest zoom, in screen pixels to a pixel of the art.
@@ -107,12 +107,6 @@ impl View {
         (self.zoom, self.zooming) = (zoom.clamp(1.0 / 1024.0, CLOSEST), None);
     }
 
-    /// Shows all of a rectangle of tiles, as large as fits between the margins.
-    pub fn frame(&mut self, area: Rect) {
-        self.place(area.center(), self.zoom_to_fit(area.size()));
-        self.centre += self.free_offset();
-    }
-
     /// Goes back to choosing the zoom for the player, and to following the orcs.
     pub fn reset(&mut self) {
         (self.is_automatic, self.follows, self.zooming) = (true, true, None);
@@ -123,11 +117,6 @@ impl View {
         let visible = self.visible();
         let calm = Rect::from_center_size(visible.center(), visible.size() * 0.8);
         self.follows |= visible.contains(point) && !calm.contains(point) && !self.shows_all();
-    }
-
-    /// The tile under a screen position. It may be outside the level.
-    pub fn tile_at(&self, screen: Vec2) -> Tile {
-        Tile::containing(self.to_tiles(screen))
     }
 
     /// The largest resting zoom at which `size` tiles fit between the margins.

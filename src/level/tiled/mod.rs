@@ -16,9 +16,11 @@ mod tileset;
 mod vet;
 mod xml;
 
-pub use art::{Art, ImageFile};
-pub use draw::Painter;
-pub use picture::Picture;
+pub use {
+    art::{Art, ImageFile},
+    draw::Painter,
+    picture::Picture,
+};
 
 use super::{
     Level, LevelError,

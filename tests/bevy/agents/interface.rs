@@ -217,3 +217,17 @@ fn the_rough_routes_of_a_mass_order_are_straightened_afterwards() {
     world.run(0.5);
     assert_eq!(bent(&world), 0);
 }
+
+#[test]
+fn an_entity_that_stops_being_an_agent_stays_put_and_can_become_one_again() {
+    let mut world = TestWorld::of("..........");
+    let agent = world.spawn(0, 0);
+    world.send(agent, 9, 0);
+    world.run(0.5);
+    world.app.world_mut().entity_mut(agent).remove::<Agent>();
+    let left_at = *world.get::<Transform>(agent);
+    world.run(0.5);
+    assert_eq!(*world.get::<Transform>(agent), left_at);
+    world.give(agent, Agent::default());
+    world.until(&[agent], AgentState::Arrived, 3);
+}

@@ -232,3 +232,24 @@ fn a_level_is_resized_about_its_anchor_and_a_new_one_replaces_nothing() {
     game.answer_name(path.with_file_name("fresh").to_str().unwrap());
     game.wait_until(|game| game.resource::<CurrentLevel>().name.as_deref() == Some("fresh"));
 }
+
+#[test]
+fn a_change_on_disk_is_asked_about_again_after_a_cancelled_close() {
+    let mut game = Game::edited();
+    fs::write(&game.path, level_text("PWW/...")).unwrap();
+    game.wait_until(|game| game.dialog() == Some(Dialog::Overtaken));
+    game.send(WindowCloseRequested { window: Entity::PLACEHOLDER });
+    game.send(Action::Cancel);
+    assert_eq!(game.dialog(), Some(Dialog::Overtaken));
+}
+
+#[test]
+fn after_undoing_a_reload_and_saving_the_game_has_the_files_costs() {
+    let mut game = Game::of("P,.");
+    let mud = |game: &Game| game.resource::<CurrentLevel>().costs().mud;
+    fs::write(&game.path, level_text("P,#") + "[costs]\nmud = 9\n").unwrap();
+    game.wait_until(|game| mud(game) == 9.0);
+    game.send(Action::Undo);
+    game.send(Action::Save);
+    game.wait_until(|game| mud(game) == 9.0 && game.rows() == "P,.");
+}

@@ -77,3 +77,14 @@ fn a_level_broken_at_the_start_loads_when_mended() {
     save(&mut game, "..P");
     assert_eq!(game.tiles::<Player>(), [(2, 0)]);
 }
+
+#[test]
+fn restarting_goes_back_from_a_file_that_failed_to_open() {
+    let mut game = Game::of("P..");
+    let missing = game.path.with_file_name("missing.toml");
+    game.app.world_mut().write_message(orcstar::game::files::LevelRequest::Open(missing));
+    game.wait_until(|game| error(game).is_some());
+    game.tap(bevy::prelude::KeyCode::KeyR);
+    game.wait_until(|game| error(game).is_none());
+    save(&mut game, "P...");
+}

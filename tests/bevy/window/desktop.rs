@@ -122,6 +122,16 @@ impl Desktop {
         }
     }
 
+    /// The game's resident memory in megabytes. It fails, with the log, if the game has ended.
+    pub fn megabytes(&mut self) -> u64 {
+        let (game, log) = self.game.as_mut().expect("the game was started");
+        if let Some(status) = game.try_wait().unwrap() {
+            panic!("the game ended with {status}:\n{}", log.iter().collect::<Vec<_>>().join("\n"));
+        }
+        let pages = fs::read_to_string(format!("/proc/{}/statm", game.id())).unwrap();
+        pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256
+    }
+
     pub fn picture(&self) -> RgbImage {
         let output =
             self.command("import").args(["-window", "root", "-quality", "10", "png:-"]).output();

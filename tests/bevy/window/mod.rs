@@ -5,3 +5,4 @@ mod desktop;
 mod editing;
 mod inspecting;
 mod playing;
+mod soak;

@@ -110,11 +110,8 @@ impl Scene {
     /// Blocks or opens the tiles along a stroke, except the start and the goal.
     pub fn paint(&mut self, from: Tile, to: Tile, blocks: bool) {
         let Map::Tiles(level, snapshot) = &mut self.map else { return };
-        let (mut grid, mut tile, mut changed) = (snapshot.grid().clone(), from, false);
-        let (dx, dy) = (i64::from(to.x) - i64::from(from.x), i64::from(to.y) - i64::from(from.y));
-        let mut error = dx.abs() - dy.abs();
-        // One axis at a time, so that no search can slip between two of the walls.
-        for _ in 0..=dx.abs() + dy.abs() {
+        let (mut grid, mut changed) = (snapshot.grid().clone(), false);
+        for tile in from.line_to(to) {
             let open_cost = level.grid().cost(tile).unwrap_or(level.costs().grass);
             let cost = (!blocks).then_some(open_cost);
             if grid.contains(tile)
@@ -123,10 +120,6 @@ impl Scene {
             {
                 changed |= grid.set(tile, cost).is_ok();
             }
-            (tile, error) = match error > 0 {
-                true => (tile.offset(dx.signum() as i32, 0), error - 2 * dy.abs()),
-                false => (tile.offset(0, dy.signum() as i32), error + 2 * dx.abs()),
-            };
         }
         if changed {
             *snapshot = Snapshot::of(&grid);
