@@ -89,7 +89,10 @@ pub(super) fn place(
         if !own_physics && (teleported || resized || edited) {
             let room = size.nearest_room(grid.grid(), body.position);
             body.has_room = room.is_some();
-            body.position = room.unwrap_or(body.position);
+            match room {
+                Some(room) => body.position = room,
+                None => navigator.start_over(),
+            }
         }
         body.previous = body.position;
     }

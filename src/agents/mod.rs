@@ -13,6 +13,7 @@ mod nav_grid;
 mod navigator;
 mod orders;
 mod packs;
+mod progress;
 mod routes;
 mod searches;
 mod steering;

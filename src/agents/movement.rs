@@ -13,16 +13,6 @@ use bevy::prelude::*;
 
 /// A body that is off its line has reached a waypoint when it is this near.
 const NEAR_ENOUGH: f32 = 0.12;
-/// Gaining ground at less than this share of its speed, an agent is held up.
-const CRAWL: f32 = 0.25;
-/// Held up for this many seconds, an agent is queueing, or has joined the group at its goal.
-const PAUSE: f32 = 0.15;
-/// Held up by nobody for this many seconds, it asks for a new route.
-const STUCK: f32 = 0.5;
-/// The most seconds that an agent spends looking for a better place in the group at its goal.
-const EDGING: f32 = 1.5;
-/// Getting this many tiles from where it was, an agent has made headway.
-const HEADWAY: f32 = 0.8;
 
 /// The crowd's working memory.
 #[derive(Default)]
@@ -74,7 +64,7 @@ pub(super) fn step(
         take_stock(body, navigator, member, reaction, &gatherings, seconds);
         state.set_if_neq(state_of(body, navigator, member));
         // A second lost target leaves the state as it was, but is news all the same.
-        if chases && navigator.outcome == Some(AgentState::TargetLost) {
+        if chases && *state == AgentState::TargetLost {
             state.set_changed();
         }
     });
@@ -117,40 +107,17 @@ fn take_stock(
     gatherings: &Gatherings,
     seconds: f32,
 ) {
-    let was_stuck = navigator.stalled > STUCK;
-    let is_held_up = body.velocity.dot(member.heading) < CRAWL * member.speed;
-    navigator.stalled = if is_held_up { navigator.stalled + seconds } else { 0.0 };
-    // Judged by place, since a body that is turned back again and again may never slow down.
-    let (anchor, strain) = &mut navigator.strain;
-    if member.speed == 0.0 || body.position.distance_squared(*anchor) > HEADWAY * HEADWAY {
-        (*anchor, *strain) = (body.position, 0.0);
-    } else {
-        *strain = reaction.strain_ahead.map_or(*strain, |ahead| ahead.min(*strain))
-            + member.speed * seconds;
-    }
-    let (remaining, wandered) = &mut navigator.wandering;
-    match reaction.detour {
-        Some(detour) if (-0.15..1.0).contains(&(member.remaining - *remaining)) => {
-            *wandered += detour.length() * seconds
-        }
-        _ => (*remaining, *wandered) = (member.remaining, 0.0),
-    }
+    let has_met_a_wall = navigator.progress.note(body, member, reaction, seconds);
     if !navigator.route_is_current || navigator.outcome.is_some() {
         return;
     }
-    if navigator.stalled > STUCK
-        && !was_stuck
-        && reaction.detour.is_none()
-        && navigator.pending.is_none()
-    {
-        // No body is in its way, so a wall must be.
+    if has_met_a_wall && navigator.pending.is_none() {
         navigator.request = None;
     }
     let is_going = matches!(navigator.order, Order::Go(_));
     let is_inside = || member.remaining <= gatherings.radius(navigator.group, member.radius);
-    navigator.edging += seconds * f32::from(reaction.meets_settled);
-    let has_given_up = navigator.stalled >= PAUSE || navigator.edging > EDGING;
-    let has_joined = is_going && reaction.meets_settled && (has_given_up || is_inside());
+    let has_joined =
+        is_going && reaction.meets_settled && (navigator.progress.is_done_edging() || is_inside());
     if has_joined || navigator.follower.ahead().is_empty() {
         if navigator.cut_off {
             navigator.finish(AgentState::Unreachable);
@@ -162,16 +129,14 @@ fn take_stock(
 
 #[inline]
 fn state_of(body: &Body, navigator: &Navigator, member: &Member) -> AgentState {
-    let is_slow = body.velocity.dot(member.heading) < CRAWL * member.speed;
     match navigator.outcome {
-        Some(outcome @ AgentState::TargetLost) => outcome,
         _ if !body.has_room => AgentState::NoRoom,
         Some(outcome) => outcome,
         None if navigator.order == Order::None => AgentState::Idle,
         None if member.heading == Vec2::ZERO && navigator.waypoints().is_empty() => {
             AgentState::Searching
         }
-        None if is_slow && navigator.stalled >= PAUSE => AgentState::Queueing,
+        None if navigator.progress.is_waiting() => AgentState::Queueing,
         None if navigator.cut_off => AgentState::Approaching,
         None => AgentState::Moving,
     }

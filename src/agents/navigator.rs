@@ -1,6 +1,6 @@
 //! What an agent remembers of its order and its route.
 
-use super::{AgentState, searches::Pending};
+use super::{AgentState, progress::Progress, searches::Pending};
 use crate::{
     grid::Tile,
     motion::{Effort, Follower, Plan},
@@ -28,14 +28,7 @@ pub struct Navigator {
     pub(super) report: Option<SearchReport>,
     /// Whether it has left its line since it last checked the way.
     pub(super) jostled: bool,
-    /// For how many seconds it has been held up.
-    pub(super) stalled: f32,
-    /// Where it last made headway, and how many tiles it could have walked since.
-    pub(super) strain: (Vec2, f32),
-    /// How far it had to go when a detour last paid, and how many tiles of detour it has walked since.
-    pub(super) wandering: (f32, f32),
-    /// For how many seconds it has been edging round those who reached its goal before it.
-    pub(super) edging: f32,
+    pub(super) progress: Progress,
     /// For how many seconds it has been at its goal.
     pub(super) arrived_for: f32,
 }

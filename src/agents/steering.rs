@@ -18,8 +18,6 @@ const REACH_SLACK: f32 = 0.3;
 const RECHECK_TICKS: u64 = 6;
 /// A chaser in a horde reads the field, or looks for a gap to move into, once in this many ticks.
 const HORDE_TICKS: u64 = 3;
-/// After this many tiles of detour that brought it no nearer, an agent waits where it is.
-const MOST_WANDERING: f32 = 1.5;
 /// A group that makes room moves this many times its distance from its goal in a second.
 const SHUFFLE_RATE: f32 = 3.0;
 
@@ -89,8 +87,8 @@ pub(super) fn steer(
             group: if heading != Vec2::ZERO || settled { navigator.group } else { 0 },
             settled,
             dozes: false,
-            waits_in_place: navigator.wandering.1 > MOST_WANDERING,
-            strain: navigator.strain.1,
+            waits_in_place: navigator.progress.is_done_wandering(),
+            strain: if settled { Member::PARKED } else { navigator.progress.strain },
         };
     });
 }

@@ -55,6 +55,8 @@ pub struct Reaction {
     /// The least strain among those that it waits close behind. Its own need be no more, so a
     /// queue that moves stays patient while a ring of bodies that wait for each other does not.
     pub strain_ahead: Option<f32>,
+    /// Whether it has lost patience, and is still among those that it pushes through.
+    pub pushes_through: bool,
     /// How many bodies were near enough to matter.
     pub neighbours: u8,
 }

@@ -35,6 +35,14 @@ const TURN_SIN: Vec4 = Vec4::new(0.423, 0.766, 0.966, 1.0);
 const SIDESTEP: f32 = 0.25;
 
 impl Member {
+    /// The strain of a body that has settled. It passes back along the queue behind it, and tells
+    /// other groups that this queue is going nowhere.
+    pub const PARKED: f32 = -1000.0;
+
+    fn takes_turns(&self) -> bool {
+        (0.0..=PATIENCE).contains(&self.strain)
+    }
+
     fn is_impatient(&self) -> bool {
         self.strain > PATIENCE
     }
@@ -99,10 +107,8 @@ impl<'a> Encounter<'a> {
                 None
             }
             _ if mates => Some((other.remaining, other_index) < (me.remaining, my_index)),
-            _ => (me.heading.dot(other.heading) > -0.5
-                && !me.is_impatient()
-                && !other.is_impatient())
-            .then(|| (me.heading + other.heading).dot(towards) > 0.0),
+            _ => (me.heading.dot(other.heading) > -0.5 && me.takes_turns() && other.takes_turns())
+                .then(|| (me.heading + other.heading).dot(towards) > 0.0),
         };
         match gives_way {
             Some(true) => {
@@ -201,6 +207,7 @@ impl<'a> Encounter<'a> {
             push: push.clamp_length_max(PUSH_SPEED.max(me.speed)),
             meets_settled: self.meets_settled,
             strain_ahead: self.strain_ahead,
+            pushes_through: me.is_impatient() && self.squeeze != 0.0,
             neighbours: 0,
         }
     }

@@ -204,3 +204,14 @@ fn a_much_faster_agent_overtakes_in_a_corridor() {
     world.until(&[fast], Arrived, 4);
     assert!(world.position(slow).x < 8.0);
 }
+
+#[test]
+fn an_agent_does_not_queue_for_ever_behind_a_pack_that_has_its_prey() {
+    let mut world = TestWorld::of(&".".repeat(30));
+    let (prey, walker) = (world.spawn(20, 0), world.spawn(0, 0));
+    block(&mut world, (10, 0), 8, 8)
+        .iter()
+        .for_each(|&chaser| world.give(chaser, Chase::new(prey)));
+    world.send(walker, 29, 0);
+    world.until(&[walker], Arrived, 10);
+}

@@ -49,6 +49,7 @@ impl Game {
             .insert_resource(Delivery::AfterTicks(1))
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         app.finish();
+        orcstar::rules::run_systems_in_turn(&mut app);
         app.update();
         app.update();
         let window =

@@ -87,6 +87,22 @@ fn unsettled(world: &mut World) -> Option<String> {
     stuck.map(|(_, body, state, _)| format!("a knight is {state:?} at {}", body.position()))
 }
 
+/// The level and everyone on it.
+fn describe(game: &mut Game) -> String {
+    let world = game.app.world_mut();
+    let mut agents =
+        world.query::<(Entity, &Agent, &Body, &AgentState, &Navigator, Option<&Chase>)>();
+    let lines = agents.iter(world).map(|(entity, agent, body, state, navigator, chase)| {
+        let (next, prey) = (navigator.waypoints().first(), chase.map(|chase| chase.target));
+        format!(
+            "{entity} r {} {state:?} at {:.2} to {next:.2?} after {prey:?}\n",
+            agent.radius,
+            body.position()
+        )
+    });
+    lines.collect::<String>() + &world.resource::<CurrentLevel>().to_toml()
+}
+
 /// Plays at least `ticks` ticks, in bouts of meddling that each end with everyone settling.
 fn soak(game: &mut Game, rng: &mut Rng, ticks: u64) {
     let mut played = 0;
@@ -100,11 +116,7 @@ fn soak(game: &mut Game, rng: &mut Rng, ticks: u64) {
             played += 1;
             if tick >= 200 && game.resource::<Grace>().is_finished() {
                 let Some(who) = unsettled(game.app.world_mut()) else { break };
-                assert!(
-                    tick < 5000,
-                    "after {played} ticks, {who}, on\n{}",
-                    game.resource::<CurrentLevel>().0.to_toml()
-                );
+                assert!(tick < 5000, "after {played} ticks, {who}\n{}", describe(game));
             }
         }
     }
@@ -134,7 +146,7 @@ fn random_play_leaves_nobody_stuck_or_in_a_wall() {
     soak(&mut game, &mut rng, 6000);
 }
 
-/// `ORCSTAR_SOAK_TICKS` sets the length.
+/// `ORCSTAR_SOAK_TICKS` sets the length, which is also the seed.
 #[test]
 #[ignore = "measures the process's memory, so it runs alone"]
 #[cfg(target_os = "linux")]
@@ -144,7 +156,7 @@ fn long_random_play_grows_neither_memory_nor_entities() {
         4 * pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap()
     };
     let ticks = std::env::var("ORCSTAR_SOAK_TICKS").map_or(50_000, |ticks| ticks.parse().unwrap());
-    let (mut game, mut rng) = start(2);
+    let (mut game, mut rng) = start(ticks);
     soak(&mut game, &mut rng, ticks / 5);
     let (entities, memory) = (settle(&mut game), resident_kb());
     soak(&mut game, &mut rng, ticks - ticks / 5);

@@ -3,9 +3,7 @@
 //! `cargo run --release --manifest-path benches/peers/Cargo.toml --features crowds --bin crowds`
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use landmass::{
-    Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, coords::XY,
-};
+use landmass::{Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, XY};
 use orcstar::prelude::*;
 use std::{
     sync::Arc,
