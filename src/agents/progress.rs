@@ -13,6 +13,8 @@ const STUCK: f32 = 0.5;
 /// It has made headway when it is this many tiles nearer its goal or, since the goal may move,
 /// that many from where it was.
 const HEADWAY: (f32, f32) = (0.8, 3.0);
+/// Behind a body that has made headway more lately, strain grows at this share of the usual rate.
+const IN_A_MOVING_QUEUE: f32 = 0.2;
 /// After this many tiles of detour that brought it no nearer, it waits where it is.
 const MOST_WANDERING: f32 = 1.5;
 /// The most seconds that it spends looking for a better place in the group at its goal.
@@ -53,9 +55,12 @@ impl Progress {
         if ((is_nearer || is_elsewhere) && !reaction.pushes_through) || member.settled {
             (self.headway, self.strain) = ((body.position, member.remaining), 0.0);
         } else {
-            let own = self.strain.max(0.0);
-            self.strain =
-                reaction.strain_ahead.map_or(own, |ahead| ahead.min(own)) + member.speed * seconds;
+            let (own, effort) = (self.strain.max(0.0), member.speed * seconds);
+            self.strain = match reaction.strain_ahead {
+                Some(parked) if parked < 0.0 => parked + effort,
+                Some(ahead) if ahead < own => own + effort * IN_A_MOVING_QUEUE,
+                _ => own + effort,
+            };
         }
 
         let is_no_nearer = (-0.15..1.0).contains(&(member.remaining - self.wandering.0));

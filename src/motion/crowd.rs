@@ -52,8 +52,8 @@ pub struct Reaction {
     pub push: Vec2,
     /// Whether it touches one of its group who has settled.
     pub meets_settled: bool,
-    /// The least strain among those that it waits close behind. Its own need be no more, so a
-    /// queue that moves stays patient while a ring of bodies that wait for each other does not.
+    /// The least strain among those that it waits close behind, which tells a queue that moves
+    /// from a ring of bodies that wait for each other.
     pub strain_ahead: Option<f32>,
     /// Whether it has lost patience, and is still among those that it pushes through.
     pub pushes_through: bool,

@@ -12,7 +12,7 @@ const ORC: Agent = Agent { speed: 4.5, radius: 0.35 };
 const KNIGHT: Agent = Agent { speed: 3.6, radius: 0.35 };
 const OGRE: Agent = Agent { speed: 3.8, radius: 0.85 };
 /// Scattered enemies land at least this many tiles from the orcs, where there is room.
-const FAIR_DISTANCE: f32 = 8.0;
+const FAIR_DISTANCE: f32 = 14.0;
 
 /// One of the player's orcs.
 #[derive(Component, Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use crate::{
     agents::Body,
     game::{
         Mode,
-        play::{Happening, Score, Verdict},
+        play::{Happening, Score},
         view::{Pointer, View},
     },
     level::Terrain,
@@ -93,7 +93,7 @@ pub(super) fn play(
                 Some(Terrain::Shallows) => Color::srgb(0.8, 1.0, 1.1),
                 _ => Color::NONE,
             };
-            if score.verdict == Some(Verdict::Won) {
+            if score.is_won() {
                 let around = (Vec2::new(fastrand::f32(), fastrand::f32()) - 0.6) * 2.5;
                 particles.push(Particle::at(body.position() + around, SPARKLE, Color::WHITE));
             } else if body.velocity().length() > 0.5 && tint != Color::NONE {

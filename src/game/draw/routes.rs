@@ -32,7 +32,7 @@ pub(super) fn mark(
         if flagged.insert((Tile::containing(point), is_cross)) {
             let cell = Cell(Sheet::Props, frame + 4 * u32::from(is_cross), 1);
             let (lift, depth) =
-                if is_cross { (0.0, depth::AIR) } else { (0.125, depth::standing(point.y - 0.3)) };
+                if is_cross { (0.0, depth::AIR) } else { (0.125, depth::standing(point.y + 0.05)) };
             decals.add(cell, point - Vec2::Y * lift, depth, Color::WHITE.with_alpha(alpha));
         }
     };
@@ -48,7 +48,7 @@ pub(super) fn mark(
         let is_done = *state == AgentState::Unreachable;
         flag(&mut decals, goal.centre(), falls_short, if is_done { 0.55 } else { 1.0 });
         for stop in stops.iter().flat_map(|stops| &stops.0) {
-            flag(&mut decals, stop.centre(), !grid.grid().is_open(*stop), 0.6);
+            flag(&mut decals, stop.centre(), !grid.grid().is_open(*stop), 0.85);
         }
         if let Some(&end) = navigator.waypoints().last().filter(|_| routes < MOST_ROUTES) {
             routes += 1;

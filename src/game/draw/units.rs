@@ -91,7 +91,7 @@ pub(super) fn animate(
             {
                 (cycle, rate, looks) = (SWING, 5.0, (prey.position() - point).normalize_or_zero());
             }
-            if is_orc && score.verdict == Some(Verdict::Won) {
+            if is_orc && score.is_won() {
                 (cycle, rate, looks) = (SWING, 5.0, Vec2::Y);
             }
             // It turns only for a clearly better facing, so a diagonal doesn't flicker.

@@ -23,7 +23,7 @@ pub use guard::{Dialog, Prompt};
 use super::{
     Frame, Mode,
     hud::{Prepare, theme},
-    play::Score,
+    play::{Score, Switches},
     view::View,
 };
 use crate::rules::{ApplyLevel, Grace, Restart};
@@ -49,7 +49,10 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Prompt>()
         .init_resource::<saving::Saving>()
         .init_resource::<stroke::Pen>()
-        .add_systems(PreUpdate, keys::mute_behind_dialogs.in_set(Frame::Sense))
+        .add_systems(
+            PreUpdate,
+            (keys::mute_behind_dialogs, stop_time_behind_dialogs).in_set(Frame::Sense),
+        )
         .add_systems(PreUpdate, act.chain().after(Frame::Act).before(Frame::Load))
         .add_systems(PreUpdate, document::exchange.after(Frame::Load).before(ApplyLevel))
         .add_systems(OnEnter(Mode::Edit), call_a_truce)
@@ -75,4 +78,8 @@ fn call_a_truce(mut score: ResMut<Score>, mut restarts: MessageWriter<Restart>) 
 /// The enemies have had all the time of the edit to surround the orcs.
 fn give_a_head_start(mut grace: ResMut<Grace>) {
     *grace = Grace::default();
+}
+
+fn stop_time_behind_dialogs(prompt: Res<Prompt>, mut switches: ResMut<Switches>) {
+    switches.interrupted = prompt.dialog.is_some();
 }

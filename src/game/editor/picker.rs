@@ -114,7 +114,7 @@ pub(super) fn show(
                 }
             });
         ui.horizontal(|ui| {
-            if ui.button(pixel("Close", TEXT)).clicked() {
+            if ui.button(crate::game::hud::key_label("Esc", "close", TEXT)).clicked() {
                 actions.write(Action::Cancel);
             }
             ui.add(

@@ -2,13 +2,14 @@
 
 use super::{
     key_bar::key_label,
+    minimap,
     theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
 };
 use crate::{
     game::{
         draw::{Art, Cell, OtherArt},
         files::LevelFile,
-        play::{Command, Score, Switches, Verdict},
+        play::{Command, MAX_HEARTS, Score, Switches, Verdict},
         view::View,
     },
     rules::CurrentLevel,
@@ -30,19 +31,30 @@ pub(super) fn announce(
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if let Some(verdict) = score.verdict {
+        let next = format!("next level in {:.0}", score.countdown().ceil().max(1.0));
         let (title, colour, key, action, command) = match verdict {
-            Verdict::Won => ("All the loot is yours!", GOLD, "N", "next level", Command::Step(1)),
+            Verdict::Won => ("All the loot is yours!", GOLD, "N", &*next, Command::Step(1)),
+            Verdict::WonAll => {
+                ("Every hoard is plundered!", GOLD, "N", "start over", Command::Step(1))
+            }
             Verdict::Lost => ("Caught!", DANGER, "R", "try again", Command::Restart),
         };
-        let drop = 40.0 * (1.0 - (score.seconds * 5.0).min(1.0)).powi(2);
+        let drop = 40.0 * (1.0 - (score.since_verdict * 5.0).min(1.0)).powi(2);
         theme::floating("verdict", Align2::CENTER_TOP, Vec2::new(0.0, view.size().y * 0.2 - drop))
             .show(context, |ui| {
                 theme::plate().inner_margin(20).show(ui, |ui| {
                     let title =
                         ui.painter().layout_no_wrap(title.into(), theme::pixel_font(32.0), colour);
-                    ui.set_width(title.size().x.max(200.0));
+                    ui.set_width(title.size().x.max(340.0));
                     ui.vertical_centered(|ui| {
                         ui.label(title);
+                        let (loot, hearts) = (score.collected, score.hearts);
+                        let tally = format!(
+                            "{loot} treasure · {:.1} s · {hearts}/{MAX_HEARTS} hearts",
+                            score.seconds
+                        );
+                        ui.add_space(4.0);
+                        ui.label(pixel(tally, QUIET));
                         ui.add_space(12.0);
                         ui.spacing_mut().button_padding = egui::vec2(14.0, 6.0);
                         if ui.button(key_label(key, action, TEXT)).clicked() {
@@ -66,8 +78,14 @@ pub(super) fn announce(
                 (2.0 * (HINT_TIME - score.seconds)).min(1.0)
             });
             let text = note.chars().take(300).collect();
-            let text =
-                ui.painter().layout(text, theme::pixel_font(16.0), TEXT, view.size().x - 60.0);
+            let beside_minimap =
+                if view.shows_all() { 0.0 } else { 2.0 * minimap::SHARE * view.size().y + 20.0 };
+            let text = ui.painter().layout(
+                text,
+                theme::pixel_font(16.0),
+                TEXT,
+                view.size().x - 60.0 - beside_minimap,
+            );
             theme::plate().show(ui, |ui| ui.label(text));
         });
     }

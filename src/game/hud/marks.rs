@@ -85,6 +85,6 @@ fn draw_fields(painter: &Painter, view: &View, packs: &Packs) {
             middle - ahead * 0.5 - ahead.perp() * 0.8,
         ];
         let colour = if flow.cut_off { GOLD } else { TEXT };
-        painter.line(chevron.map(theme::pos).to_vec(), (2.0, colour.gamma_multiply(0.55)));
+        painter.line(chevron.map(theme::pos).to_vec(), (2.0, colour.gamma_multiply(0.8)));
     }
 }

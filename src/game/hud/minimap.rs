@@ -14,7 +14,7 @@ use bevy_egui::{
 };
 
 /// The minimap's longer side, as a share of the window's height.
-const SHARE: f32 = 0.23;
+pub(super) const SHARE: f32 = 0.23;
 /// A horde is shown by a sample of about this many.
 const MOST_ENEMIES: usize = 600;
 

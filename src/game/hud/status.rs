@@ -17,7 +17,7 @@ use bevy_egui::{
     egui::{self, Align2},
 };
 
-/// A window narrower than this many points has no room for the name.
+/// A window narrower than this many points has no room for both the name and the last search.
 const ROOM_FOR_NAME: f32 = 1100.0;
 
 pub(super) fn show(
@@ -54,7 +54,7 @@ pub(super) fn show(
         });
     });
 
-    if view.size().x >= ROOM_FOR_NAME {
+    if view.size().x >= ROOM_FOR_NAME || last_search.is_none() {
         theme::floating("name", Align2::CENTER_TOP, Vec2::new(0.0, 10.0)).show(context, |ui| {
             let name: String = name(&level, &file).chars().take(28).collect();
             theme::plate().show(ui, |ui| ui.add(egui::Label::new(pixel(name, GOLD)).extend()));

@@ -39,6 +39,8 @@ pub enum Command {
 pub struct Switches {
     /// Time stands still.
     pub paused: bool,
+    /// Time stands still behind a dialog.
+    pub interrupted: bool,
     /// A touch costs no heart.
     pub shielded: bool,
     /// The enemies' routes or field are drawn.
@@ -101,5 +103,9 @@ pub(super) fn obey(
             }
         }
     }
-    if switches.paused || *mode.get() == Mode::Inspect { time.pause() } else { time.unpause() }
+    if switches.paused || switches.interrupted || *mode.get() == Mode::Inspect {
+        time.pause()
+    } else {
+        time.unpause()
+    }
 }

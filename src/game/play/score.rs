@@ -3,6 +3,7 @@
 use super::{Command, Stops, Switches};
 use crate::{
     agents::{Agent, Body, MoveTo, NavGrid},
+    game::files::LevelFile,
     rules::{Enemy, Grace, Home, Player, Restart, Treasure},
 };
 use bevy::prelude::*;
@@ -12,7 +13,7 @@ pub const MAX_HEARTS: u8 = 3;
 /// The seconds after a hit in which no other counts.
 const RECOVERY: f32 = 1.8;
 /// The seconds between a win and the next level.
-const CELEBRATION: f32 = 2.5;
+const CELEBRATION: f32 = 4.0;
 /// Bodies with a gap below this many tiles touch.
 const TOUCH: f32 = 0.08;
 /// An orc collects treasure within this many tiles.
@@ -29,13 +30,34 @@ pub struct Score {
     pub recovering: f32,
     /// How it ended, if it has.
     pub verdict: Option<Verdict>,
-    /// The seconds played, or since the verdict.
+    /// The seconds played.
     pub seconds: f32,
+    /// The seconds since the verdict.
+    pub since_verdict: f32,
+}
+
+impl Score {
+    /// Whether all the treasure was collected.
+    pub fn is_won(&self) -> bool {
+        self.verdict.is_some_and(|verdict| verdict != Verdict::Lost)
+    }
+
+    /// The seconds until the next level opens, after a win.
+    pub fn countdown(&self) -> f32 {
+        CELEBRATION - self.since_verdict
+    }
 }
 
 impl Default for Score {
     fn default() -> Self {
-        Self { hearts: MAX_HEARTS, collected: 0, recovering: 0.0, verdict: None, seconds: 0.0 }
+        Self {
+            hearts: MAX_HEARTS,
+            collected: 0,
+            recovering: 0.0,
+            verdict: None,
+            seconds: 0.0,
+            since_verdict: 0.0,
+        }
     }
 }
 
@@ -44,6 +66,8 @@ impl Default for Score {
 pub enum Verdict {
     /// All treasure was collected.
     Won,
+    /// All treasure was collected, and there is no further level.
+    WonAll,
     /// The last heart was lost.
     Lost,
 }
@@ -68,21 +92,23 @@ pub(super) fn count(
     grid: Res<NavGrid>,
     grace: Res<Grace>,
     switches: Res<Switches>,
+    file: Res<LevelFile>,
     mut score: ResMut<Score>,
     orcs: Query<(Entity, &Agent, &Body), With<Player>>,
     enemies: Query<(&Agent, &Body), With<Enemy>>,
     treasure: Query<(Entity, &Home), With<Treasure>>,
     mut commands: Commands,
 ) {
-    let before = score.seconds;
-    score.seconds += time.delta_secs();
     score.recovering = (score.recovering - time.delta_secs()).max(0.0);
     if let Some(verdict) = score.verdict {
-        if verdict == Verdict::Won && before < CELEBRATION && score.seconds >= CELEBRATION {
+        let was_counting = score.countdown() > 0.0;
+        score.since_verdict += time.delta_secs();
+        if verdict == Verdict::Won && was_counting && score.countdown() <= 0.0 {
             commands.write_message(Command::Step(1));
         }
         return;
     }
+    score.seconds += time.delta_secs();
 
     let mut left = treasure.iter().len();
     for (chest, home) in &treasure {
@@ -113,8 +139,12 @@ pub(super) fn count(
 
     let has_won = left == 0 && score.collected > 0;
     if has_won || score.hearts == 0 {
-        score.verdict = Some(if has_won { Verdict::Won } else { Verdict::Lost });
-        score.seconds = 0.0;
+        let (levels, open) = file.all_levels();
+        score.verdict = Some(match has_won {
+            true if open == Some(levels.len() - 1) => Verdict::WonAll,
+            true => Verdict::Won,
+            false => Verdict::Lost,
+        });
         for (orc, ..) in &orcs {
             commands.entity(orc).remove::<MoveTo>().insert(Stops::default());
         }

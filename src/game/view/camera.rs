@@ -111,11 +111,14 @@ pub(super) fn follow(
             middle = orcs;
         }
     }
-    // Left to itself, the camera shows nothing past the level's edge. The player may look half a
-    // window past it.
-    let inset =
-        if view.is_automatic { (room / 2.0).min(view.level_size / 2.0) } else { Vec2::ZERO };
-    view.centre = middle.clamp(inset, view.level_size - inset) + offset;
+    // Left to itself, the camera centres a level that fits and shows nothing past a larger one's
+    // edge. The player may look a quarter of a window past it, and move a small level about.
+    let (near, far) = (room / 2.0, view.level_size - room / 2.0);
+    let (low, high) = match view.is_automatic {
+        true => (near.min(view.level_size / 2.0), far.max(view.level_size / 2.0)),
+        false => ((near / 2.0).min(far), (far + near / 2.0).max(near)),
+    };
+    view.centre = middle.clamp(low, high) + offset;
     *resting_at = view.centre;
 }
 

@@ -118,3 +118,11 @@ fn no_two_systems_of_the_game_have_an_ambiguous_order() {
     app.add_plugins((bevy::state::app::StatesPlugin, orcstar::game::logic));
     crate::agents::interface::assert_unambiguous(&mut app);
 }
+
+#[test]
+fn time_stands_still_behind_the_level_picker() {
+    let mut game = Game::of("P.......E");
+    game.tap(KeyCode::KeyL);
+    game.run(8.0);
+    assert_eq!(game.tiles::<Enemy>(), [(8, 0)]);
+}
