@@ -22,8 +22,9 @@ const MOST_EDGING: f32 = 1.5;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Progress {
-    /// See [`Member::strain`].
-    pub strain: f32,
+    strain: f32,
+    /// The strain passed back to it, while it is in a queue behind a settled body.
+    parked: Option<f32>,
     /// Its place and its distance to go when it last made headway.
     headway: (Vec2, f32),
     /// For how many seconds it has been held up.
@@ -49,18 +50,17 @@ impl Progress {
         self.stalled = if is_held_up { self.stalled + seconds } else { 0.0 };
         self.edging += seconds * f32::from(reaction.meets_settled);
 
+        let effort = member.speed * seconds;
+        self.parked =
+            reaction.strain_ahead.filter(|&ahead| ahead < 0.0).map(|ahead| ahead + effort);
         // Speed can't tell this: a body that is turned back again and again never slows down.
         let is_nearer = member.speed > 0.0 && member.remaining < self.headway.1 - HEADWAY.0;
         let is_elsewhere = body.position.distance_squared(self.headway.0) > HEADWAY.1 * HEADWAY.1;
         if ((is_nearer || is_elsewhere) && !reaction.pushes_through) || member.settled {
             (self.headway, self.strain) = ((body.position, member.remaining), 0.0);
-        } else {
-            let (own, effort) = (self.strain.max(0.0), member.speed * seconds);
-            self.strain = match reaction.strain_ahead {
-                Some(parked) if parked < 0.0 => parked + effort,
-                Some(ahead) if ahead < own => own + effort * IN_A_MOVING_QUEUE,
-                _ => own + effort,
-            };
+        } else if self.parked.is_none() {
+            let moves_on = reaction.strain_ahead.is_some_and(|ahead| ahead < self.strain);
+            self.strain += effort * if moves_on { IN_A_MOVING_QUEUE } else { 1.0 };
         }
 
         let is_no_nearer = (-0.15..1.0).contains(&(member.remaining - self.wandering.0));
@@ -69,6 +69,11 @@ impl Progress {
             _ => self.wandering = (member.remaining, 0.0),
         }
         self.stalled > STUCK && !was_stuck && reaction.detour.is_none()
+    }
+
+    /// See [`Member::strain`].
+    pub fn strain(&self) -> f32 {
+        self.parked.unwrap_or(self.strain)
     }
 
     pub fn is_waiting(&self) -> bool {

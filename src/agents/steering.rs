@@ -88,7 +88,7 @@ pub(super) fn steer(
             settled,
             dozes: false,
             waits_in_place: navigator.progress.is_done_wandering(),
-            strain: if settled { Member::PARKED } else { navigator.progress.strain },
+            strain: if settled { Member::PARKED } else { navigator.progress.strain() },
         };
     });
 }

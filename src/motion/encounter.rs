@@ -11,6 +11,8 @@ use glam::{Vec2, Vec4};
 
 /// The gap in tiles at which bodies start to mind each other.
 pub(super) const NOTICE: f32 = 0.45;
+/// The gap at which one body is right behind another.
+const CLOSE: f32 = 0.15;
 /// A body closes the gap to the one ahead in no fewer than this many seconds.
 const HEADWAY: f32 = 0.08;
 /// Overlap below this is left alone, so that a crowd comes fully to rest.
@@ -96,7 +98,7 @@ impl<'a> Encounter<'a> {
             if distance > 1e-4 { offset * distance.recip() } else { apart(my_index, other_index) };
         let (i_walk, it_walks) = (me.heading != Vec2::ZERO, other.heading != Vec2::ZERO);
         let mates = me.group == other.group && me.group != 0;
-        self.meets_settled |= mates && other.settled && gap < 0.1;
+        self.meets_settled |= mates && other.settled && gap < CLOSE;
 
         let gives_way = match (i_walk, it_walks) {
             (false, false) => return self.shove(other, towards, gap, 0.5),
@@ -114,7 +116,7 @@ impl<'a> Encounter<'a> {
             Some(true) => {
                 self.limit(towards, gap / HEADWAY + other.velocity.dot(towards).max(0.0));
                 self.shove(other, towards, gap, 0.8);
-                if gap < 0.15 && me.heading.dot(towards) > 0.05 {
+                if gap < CLOSE && me.heading.dot(towards) > 0.05 {
                     self.strain_ahead = Some(
                         self.strain_ahead.map_or(other.strain, |least| least.min(other.strain)),
                     );
