@@ -26,10 +26,13 @@ impl Default for Agent {
 /// It is removed on arrival. If the goal can't be reached it stays, and the agent sets off again
 /// when an edit opens the way. Remove it to stop the agent. Repeating it changes nothing.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+// Orders come and go, and in a table each change would move the whole agent.
+#[component(storage = "SparseSet")]
 pub struct MoveTo(pub Tile);
 
 /// An order to follow another entity until it is removed. It replaces a [`MoveTo`].
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(storage = "SparseSet")]
 pub struct Chase {
     /// Another agent, or any entity with a `Transform` in world space.
     pub target: Entity,

@@ -14,13 +14,6 @@ use bevy::prelude::*;
 /// A body that is off its line has reached a waypoint when it is this near.
 const NEAR_ENOUGH: f32 = 0.12;
 
-/// The crowd's working memory.
-#[derive(Default)]
-pub(super) struct Throng {
-    members: Vec<Member>,
-    crowd: Crowd,
-}
-
 pub(super) fn step(
     grid: Res<NavGrid>,
     time: Res<Time>,
@@ -34,22 +27,21 @@ pub(super) fn step(
         Has<OwnPhysics>,
         Has<Chase>,
     )>,
-    mut throng: Local<Throng>,
+    mut crowd: Local<Crowd>,
 ) {
-    let (Throng { members, crowd }, seconds) = (&mut *throng, time.delta_secs());
-    members.clear();
-    for (mut wish, ..) in &mut agents {
-        wish.index = members.len() as u32;
-        members.push(wish.member);
+    let seconds = time.delta_secs();
+    for (index, (mut wish, ..)) in (0..).zip(&mut agents) {
+        wish.index = index;
     }
-    let reactions = crowd.react(grid.grid(), members, seconds);
+    crowd.react(grid.grid(), agents.iter().map(|(wish, ..)| &wish.member), seconds);
+    let crowd = &*crowd;
 
     for_each(agents, |(wish, body, navigator, mut state, mut desired, own_physics, chases)| {
         if wish.member.dozes {
             return;
         }
         let (body, navigator) = (body.into_inner(), navigator.into_inner());
-        let (member, reaction) = (&wish.member, &reactions[wish.index as usize]);
+        let (member, reaction) = (&wish.member, crowd.reaction(wish.index as usize));
         let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
         if own_physics {
             navigator.jostled = true;

@@ -9,11 +9,10 @@ const SIDE: f32 = 1.2;
 /// Square cells that wrap around, so that their number follows the points' and not the map's.
 #[derive(Debug, Default)]
 pub(super) struct Cells {
-    /// The points' indices, cell by cell.
-    pub order: Vec<u32>,
-    /// Where each cell begins in `order`, and where the last ends.
+    /// Each point's place when they are all listed cell by cell.
+    pub places: Vec<u32>,
+    /// Where each cell begins in that list, and where the last ends.
     starts: Vec<u32>,
-    keys: Vec<u32>,
     /// There are `1 << bits` columns, and as many rows.
     bits: u32,
 }
@@ -22,12 +21,12 @@ impl Cells {
     pub fn sort(&mut self, points: impl ExactSizeIterator<Item = Vec2>) {
         self.bits = ((points.len() * 3).max(1 << 10).ilog2()).div_ceil(2);
         let (bits, mask) = (self.bits, (1 << self.bits) - 1);
-        self.keys.clear();
-        self.keys.extend(points.map(|p| ((cell(p.y) & mask) << bits) | (cell(p.x) & mask)));
+        self.places.clear();
+        self.places.extend(points.map(|p| ((cell(p.y) & mask) << bits) | (cell(p.x) & mask)));
 
         self.starts.clear();
         self.starts.resize((1 << (2 * bits)) + 1, 0);
-        for &key in &self.keys {
+        for &key in &self.places {
             self.starts[key as usize] += 1;
         }
         let mut total = 0;
@@ -35,14 +34,15 @@ impl Cells {
             total += *start;
             *start = total;
         }
-        self.order.resize(self.keys.len(), 0);
-        for (index, &key) in self.keys.iter().enumerate().rev() {
-            self.starts[key as usize] -= 1;
-            self.order[self.starts[key as usize] as usize] = index as u32;
+        // Until here, a point's place was its cell.
+        for place in self.places.iter_mut().rev() {
+            let start = &mut self.starts[*place as usize];
+            *start -= 1;
+            *place = *start;
         }
     }
 
-    /// Calls `visit` with stretches of `order` that hold every point within `range`, and others.
+    /// Calls `visit` with stretches of the list that hold every point within `range`, and others.
     #[inline(always)]
     pub fn around(&self, point: Vec2, range: f32, mut visit: impl FnMut(Range<usize>)) {
         let mask = (1 << self.bits) - 1;

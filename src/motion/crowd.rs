@@ -67,7 +67,6 @@ pub struct Crowd {
     cells: Cells,
     sorted: Vec<Member>,
     positions: Vec<Vec2>,
-    sorted_reactions: Vec<Reaction>,
     reactions: Vec<Reaction>,
     largest_radius: f32,
     /// How many neighbours the bodies had in the last step, in all.
@@ -75,34 +74,43 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// Each member's reaction for a step of `seconds`, in the members' order.
-    pub fn react(&mut self, grid: &Grid, members: &[Member], seconds: f32) -> &[Reaction] {
-        self.cells.sort(members.iter().map(|member| member.position));
-        self.sorted.clear();
-        self.sorted.extend(self.cells.order.iter().map(|&index| members[index as usize]));
+    /// Works out each member's reaction for a step of `seconds`.
+    pub fn react<'a>(
+        &mut self,
+        grid: &Grid,
+        members: impl ExactSizeIterator<Item = &'a Member> + Clone,
+        seconds: f32,
+    ) {
+        let count = members.len();
+        self.cells.sort(members.clone().map(|member| member.position));
+        self.sorted.resize(count, Member::default());
+        for (member, &place) in members.zip(&self.cells.places) {
+            self.sorted[place as usize] = *member;
+        }
         self.positions.clear();
         self.positions.extend(self.sorted.iter().map(|member| member.position));
         self.largest_radius = self.sorted.iter().fold(0.0, |most, member| member.radius.max(most));
 
-        let mut reactions = std::mem::take(&mut self.sorted_reactions);
-        let react = |index| self.reaction(grid, index, seconds);
-        if members.len() + self.meetings >= PARALLEL_FROM {
-            (0..members.len()).into_par_iter().map(react).collect_into_vec(&mut reactions);
+        let mut reactions = std::mem::take(&mut self.reactions);
+        let react = |index| self.look_around(grid, index, seconds);
+        if count + self.meetings >= PARALLEL_FROM {
+            (0..count).into_par_iter().map(react).collect_into_vec(&mut reactions);
         } else {
             reactions.clear();
-            reactions.extend((0..members.len()).map(react));
-        }
-        self.reactions.resize(members.len(), Reaction::default());
-        for (&index, &reaction) in self.cells.order.iter().zip(&reactions) {
-            self.reactions[index as usize] = reaction;
+            reactions.extend((0..count).map(react));
         }
         self.meetings = reactions.iter().map(|reaction| usize::from(reaction.neighbours)).sum();
-        self.sorted_reactions = reactions;
-        &self.reactions
+        self.reactions = reactions;
+    }
+
+    /// The reaction of the member that came at `index`.
+    #[inline]
+    pub fn reaction(&self, index: usize) -> &Reaction {
+        &self.reactions[self.cells.places[index] as usize]
     }
 
     #[inline]
-    fn reaction(&self, grid: &Grid, index: usize, seconds: f32) -> Reaction {
+    fn look_around(&self, grid: &Grid, index: usize, seconds: f32) -> Reaction {
         let me = &self.sorted[index];
         if me.dozes {
             return Reaction::default();

@@ -73,10 +73,10 @@ pub(super) fn apply_level(
         }
     }
     for &marker in level.markers().iter().filter(|marker| !old.contains(*marker)) {
-        spawn(&mut commands, &layout, marker, marker.tile.centre());
+        spawn(&mut commands, &layout, marker);
     }
     if needs_orc && let Some(marker) = level.spawns().into_iter().find(is_orc) {
-        spawn(&mut commands, &layout, marker, marker.tile.centre()).insert(Unmarked);
+        spawn(&mut commands, &layout, marker).insert(Unmarked);
     }
 }
 
@@ -103,19 +103,19 @@ pub fn scatter_enemies(
     }
     // Neighbours on the map are then neighbours in memory.
     tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
-    for tile in tiles {
+    let (grid, mut rng) = (grid.clone(), rng.fork());
+    commands.spawn_batch(tiles.into_iter().map(move |tile| {
         let point = tile.centre() + (Vec2::new(rng.f32(), rng.f32()) - 0.5) * 0.25;
-        spawn(commands, grid, Marker { kind: MarkerKind::Enemy, tile }, point).insert(Unmarked);
-    }
+        (place(&grid, Marker { kind: MarkerKind::Enemy, tile }, point), Enemy, KNIGHT, Unmarked)
+    }));
 }
 
-fn spawn<'a>(
-    commands: &'a mut Commands,
-    grid: &NavGrid,
-    marker: Marker,
-    point: Vec2,
-) -> EntityCommands<'a> {
-    let place = (Home(marker), Transform::from_translation(grid.to_world(point).extend(0.0)));
+fn place(grid: &NavGrid, marker: Marker, point: Vec2) -> (Home, Transform) {
+    (Home(marker), Transform::from_translation(grid.to_world(point).extend(0.0)))
+}
+
+fn spawn<'a>(commands: &'a mut Commands, grid: &NavGrid, marker: Marker) -> EntityCommands<'a> {
+    let place = place(grid, marker, marker.tile.centre());
     match marker.kind {
         MarkerKind::Player => commands.spawn((place, Player, ORC)),
         MarkerKind::Enemy => commands.spawn((place, Enemy, KNIGHT)),
