@@ -7,8 +7,9 @@ use crate::{
         play::{Score, Switches, Verdict},
         view::View,
     },
-    level::MarkerKind,
-    rules::Home,
+    grid::Tile,
+    level::{MarkerKind, Terrain},
+    rules::{CurrentLevel, Home},
 };
 use bevy::{prelude::*, sprite::Anchor};
 
@@ -53,7 +54,7 @@ pub(super) fn dress(
 
 pub(super) fn animate(
     time: Res<Time>,
-    (view, grid): (Res<View>, Res<NavGrid>),
+    (view, grid, level): (Res<View>, Res<NavGrid>, Res<CurrentLevel>),
     score: Res<Score>,
     switches: Res<Switches>,
     bodies: Query<&Body>,
@@ -113,7 +114,12 @@ pub(super) fn animate(
             sprite.color = orc_tint(&score, &switches);
         }
         let scale = if is_orc || agent.is_none() { prize_scale } else { enemy_scale };
-        let translation = transform.translation.with_z(depth::standing(point.y));
+        // What the player must find shows through a crown that would hide it.
+        let is_tree = |point: Vec2| level.terrain(Tile::containing(point)) == Some(Terrain::Tree);
+        let shows_through = (is_orc || agent.is_none())
+            && [-0.4, 0.4].into_iter().any(|x| is_tree(point + Vec2::new(x, 1.0)));
+        let row = point.y + if shows_through { 2.0 } else { 0.0 };
+        let translation = transform.translation.with_z(depth::standing(row));
         transform.set_if_neq(Transform { translation, scale, ..*transform });
     }
 }
