@@ -1,6 +1,6 @@
 //! A tick of a crowd on open ground: our whole plugin beside landmass.
 //!
-//! `cargo run --release --manifest-path benches/peers/Cargo.toml --features crowds --bin crowds`
+//! `cargo run --release --manifest-path benches/peers/Cargo.toml --features crowds --example crowds`
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use landmass::{Archipelago, ArchipelagoOptions, FromAgentRadius, Island, NavigationMesh, XY};
