@@ -2,11 +2,11 @@
 //!
 //! `cargo bench --profile dev --bench window`
 
-use bevy::prelude::*;
+use bevy::{prelude::*, time::common_conditions::once_after_real_delay};
 use bevy_ecs_tilemap::prelude::*;
 use orcstar::{
     game::{
-        self, Launch,
+        self, Launch, Mode,
         draw::Unfinished,
         play::{Command, Switches},
         view::View,
@@ -23,8 +23,14 @@ use std::{
 
 const WARM_UP: Duration = Duration::from_secs(2);
 const MEASURED: Duration = Duration::from_secs(6);
-const SCENES: [&str; 5] =
-    ["bare tilemap", "first level", "10,000 sprites", "1024×1024", "4096×4096"];
+const SCENES: [&str; 6] = [
+    "bare tilemap",
+    "first level",
+    "10,000 sprites",
+    "inspector, 512×512",
+    "1024×1024",
+    "4096×4096",
+];
 
 #[derive(Resource)]
 struct Clock {
@@ -48,7 +54,7 @@ fn main() -> Result {
     );
     println!("| --- | ---: | ---: | ---: | ---: |");
     let folder = tempfile::tempdir()?;
-    for (scene, side) in SCENES.into_iter().zip([0, 0, 128, 1024, 4096]) {
+    for (scene, side) in SCENES.into_iter().zip([0, 0, 128, 512, 1024, 4096]) {
         let path = folder.path().join("level.toml");
         let level = (side > 0).then(|| write_landscape(&path, side).map(|()| &path)).transpose()?;
         process::Command::new(env::current_exe()?)
@@ -84,6 +90,11 @@ fn play(scene: String, level: Option<PathBuf>) {
             (|mut asks: MessageWriter<Command>| _ = asks.write_batch([Command::Horde; 10]))
                 .run_if(run_once),
         );
+    } else if scene == SCENES[3] {
+        let open =
+            |mut asks: MessageWriter<Command>| _ = asks.write(Command::Toggle(Mode::Inspect));
+        // Within the measured time, so that the longest frame includes opening it.
+        app.add_systems(Last, open.run_if(once_after_real_delay(WARM_UP + Duration::from_secs(1))));
     } else if scene.contains('×') {
         app.add_systems(First, fly_over);
     }
