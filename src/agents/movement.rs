@@ -103,8 +103,8 @@ fn take_stock(
     if !navigator.route_is_current || navigator.outcome.is_some() {
         return;
     }
-    if has_met_a_wall && navigator.pending.is_none() {
-        navigator.request = None;
+    if has_met_a_wall {
+        navigator.ask_again();
     }
     let is_going = matches!(navigator.order, Order::Go(_));
     let is_inside = || member.remaining <= gatherings.radius(navigator.group, member.radius);

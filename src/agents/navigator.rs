@@ -93,6 +93,14 @@ impl Navigator {
         *self = Self { order: self.order, outcome, ..default() };
     }
 
+    /// Has a new route searched for, unless one is on its way.
+    #[inline]
+    pub(super) fn ask_again(&mut self) {
+        if self.pending.is_none() {
+            self.request = None;
+        }
+    }
+
     /// Drops the route, to be steered by other means.
     #[inline]
     pub(super) fn leave_route(&mut self) {

@@ -18,6 +18,10 @@ const REACH_SLACK: f32 = 0.3;
 const RECHECK_TICKS: u64 = 6;
 /// A chaser in a horde reads the field, or looks for a gap to move into, once in this many ticks.
 const HORDE_TICKS: u64 = 3;
+/// In between it keeps its heading, if it has more than this far to go.
+const COASTING_FROM: f32 = 8.0;
+/// At this many tiles a second it might miss a turn meanwhile.
+const FASTEST_COASTING: f32 = 10.0;
 /// A group that makes room moves this many times its distance from its goal in a second.
 const SHUFFLE_RATE: f32 = 3.0;
 
@@ -41,10 +45,8 @@ pub(super) fn steer(
         let turn = searches.tick() + u64::from(entity.index_u32());
         if navigator.jostled && turn.is_multiple_of(RECHECK_TICKS) {
             navigator.jostled = false;
-            if !navigator.follower.rejoin(grid, body.size, body.position)
-                && navigator.pending.is_none()
-            {
-                navigator.request = None;
+            if !navigator.follower.rejoin(grid, body.size, body.position) {
+                navigator.ask_again();
             }
         }
         let pursuit = packs.get(navigator.pack).zip(chase);
@@ -99,10 +101,10 @@ pub(super) fn steer(
 fn may_coast(last: &Member, body: &Body, navigator: &Navigator, pace: f32) -> bool {
     last.group == navigator.group
         && last.speed > 0.0
-        && last.remaining > 8.0
+        && last.remaining > COASTING_FROM
         && body.has_room
         && pace > 0.0
-        && pace < 10.0
+        && pace < FASTEST_COASTING
 }
 
 /// The heading to the next waypoint, and the length of the rest of the way.
@@ -143,9 +145,8 @@ fn pursue(
     }
     if !pack.shares_fields() {
         // It left its route to close in and has lost sight, or walked it to a target now gone.
-        let is_spent = navigator.follower.ahead().is_empty() && navigator.outcome.is_none();
-        if is_spent && navigator.pending.is_none() {
-            navigator.request = None;
+        if navigator.follower.ahead().is_empty() && navigator.outcome.is_none() {
+            navigator.ask_again();
         }
         return None;
     }
