@@ -1,4 +1,4 @@
-//! `orcstar bench`: solves a Moving AI scenario on one thread, and checks every cost.
+//! `orcstar bench`: solves a benchmark scenario on one thread, and checks every cost.
 
 use super::search_args::SearchArgs;
 use crate::{
@@ -20,7 +20,8 @@ const MISMATCHES_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A Moving AI scenario. Its map is looked for beside it first
+    /// A scenario of version 1, or of version 2, whose map changes. Its map or patch file is looked
+    /// for beside it first
     #[arg(value_name = "FILE.scen")]
     scenario: PathBuf,
     /// Print one JSON object
@@ -46,7 +47,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut report = Report { problems, ..Report::default() };
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
     let progress = ProgressBar::new(problems as u64).with_style(style);
-    for scenario in &scenarios {
+    for scenario in scenarios {
         report.add(scenario, &options, &progress)?;
     }
     progress.finish_and_clear();
@@ -64,33 +65,40 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 impl Report {
     fn add(
         &mut self,
-        scenario: &Scenario,
+        Scenario { map: file, mut grid, problems }: Scenario,
         options: &Options,
         progress: &ProgressBar,
     ) -> anyhow::Result<()> {
         progress.set_message("preparing");
         let started = Instant::now();
-        let map = Snapshot::of(&scenario.grid);
+        let mut map = Snapshot::of(&grid);
         map.prepare_for(options);
         self.prepare_ms += started.elapsed().as_secs_f64() * 1e3;
 
         progress.set_message("solving");
-        let (mut solving, mut expanded) = (Duration::ZERO, 0);
-        for problem in &scenario.problems {
+        let (mut solving, mut expanded, mut table_bytes) = (Duration::ZERO, 0, 0);
+        for problem in &problems {
             let started = Instant::now();
+            if !problem.patches.is_empty() {
+                // While a snapshot shares the grid's rows, an edit has to copy them.
+                drop(map);
+                problem.patches.iter().try_for_each(|patch| patch.lay_on(&mut grid))?;
+                map = Snapshot::of(&grid);
+            }
             let found = map.route_with(problem.from, problem.to, options);
             solving += started.elapsed();
             if let Err(refusal @ NoRoute::Unsuited(_)) = found {
                 progress.finish_and_clear();
-                bail!("{}: {refusal}", printable(scenario.map.display()));
+                bail!("{}: {refusal}", printable(file.display()));
             }
             expanded += found.as_ref().map_or(0, |route| route.expanded);
+            table_bytes = map.table_bytes().max(table_bytes);
             self.judge(problem, found.map(|route| route.cost), progress);
             progress.inc(1);
         }
         self.mean_us += solving.as_secs_f64() * 1e6 / self.problems as f64;
         self.mean_expanded += expanded as f64 / self.problems as f64;
-        self.table_bytes += map.table_bytes();
+        self.table_bytes += table_bytes;
         Ok(())
     }
 
@@ -100,10 +108,11 @@ impl Report {
         }
         self.mismatches += 1;
         if self.mismatches <= MISMATCHES_SHOWN {
-            let Problem { from, to, cost } = problem;
+            let Problem { from, to, cost, .. } = problem;
+            let theirs = if *cost < 0.0 { "have no route".into() } else { format!("cost {cost}") };
             let ours =
                 found.map_or_else(|why| why.to_string(), |ours| format!("we found {ours:.3}"));
-            let line = format!("mismatch: {from} to {to} should cost {cost}, but {ours}");
+            let line = format!("mismatch: {from} to {to} should {theirs}, but {ours}");
             _ = progress.suspend(|| writeln!(io::stderr(), "{line}"));
         }
     }

@@ -41,7 +41,7 @@ enum Command {
     Path(path::Args),
     /// Validate levels, and warn of treasure or enemies cut off from the player
     Check(check::Args),
-    /// Solve a Moving AI scenario on one thread, and compare each cost with the file's
+    /// Solve a benchmark scenario on one thread, and compare each cost with the file's
     Bench(bench::Args),
     /// Run the game's systems with no window, as fast as they go
     #[cfg(feature = "plugin")]

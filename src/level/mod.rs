@@ -25,6 +25,6 @@ pub use graph_file::GraphFile;
 pub(crate) use graph_file::LevelOrGraph;
 pub use model::{Costs, Level, Marker};
 pub use read::Format;
-pub use scenario::{Problem, Scenario};
+pub use scenario::{Patch, Problem, Scenario};
 pub use source::{MAX_FILE_BYTES, read_file};
 pub use symbol::{MarkerKind, Symbol, Terrain};

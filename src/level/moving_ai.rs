@@ -2,7 +2,7 @@
 
 use super::{
     Costs, Level, LevelError, Terrain,
-    source::{Source, nearest},
+    source::{Source, first_word, nearest},
 };
 use crate::grid::Grid;
 
@@ -10,16 +10,33 @@ const HEADER: &str =
     "a .map file begins with the lines `type octile`, `height N`, `width N` and `map`";
 
 pub(super) fn read(source: &Source) -> Result<Level, LevelError> {
-    let mut lines = source.lines();
-    let (width, height) = read_header(source, &mut lines)?;
-    let mut rows = Vec::with_capacity(height);
+    let (mut lines, mut rows) = (source.lines(), Vec::new());
+    let (_, height) = read_map(source, &mut lines, HEADER, |row| rows.push(row.into()))?;
+    if let Some(line) = lines.next() {
+        return Err(source
+            .error_in(line, format_args!("there are more rows than the height, {height}"))
+            .with_fix("remove the extra rows, or correct `height`"));
+    }
+    Level::from_rows(rows, Costs::default(), Vec::new()).map_err(|error| source.error(error))
+}
+
+/// Takes the lines of one map, hands over each row, and gives the width and height. `form` says
+/// how the file is laid out.
+pub(super) fn read_map<'a>(
+    source: &Source,
+    lines: &mut impl Iterator<Item = &'a str>,
+    form: &str,
+    mut take_row: impl FnMut(&[Terrain]),
+) -> Result<(usize, usize), LevelError> {
+    let (width, height) = read_header(source, lines, form)?;
     let mut row = Vec::with_capacity(width);
-    for line in lines {
-        if rows.len() == height {
-            return Err(source
-                .error_in(line, format_args!("there are more rows than the height, {height}"))
-                .with_fix("remove the extra rows, or correct `height`"));
-        }
+    for y in 0..height {
+        let line = lines.next().ok_or_else(|| {
+            let cause = format_args!("the map ends after {y} rows, but the height is {height}");
+            source
+                .error_at(source.text().trim_end().len(), cause)
+                .with_fix("add the missing rows, or correct `height`")
+        })?;
         let length = line.chars().count();
         if length != width {
             let end = line.char_indices().nth(width).map_or(line.len(), |(end, _)| end);
@@ -30,26 +47,20 @@ pub(super) fn read(source: &Source) -> Result<Level, LevelError> {
         }
         row.clear();
         row.extend(line.chars().map(terrain));
-        rows.push(row.as_slice().into());
+        take_row(&row);
     }
-    if rows.len() < height {
-        let cause = format!("the map ends after {} rows, but the height is {height}", rows.len());
-        return Err(source
-            .error_at(source.text().trim_end().len(), cause)
-            .with_fix("add the missing rows, or correct `height`"));
-    }
-    Level::from_rows(rows, Costs::default(), Vec::new()).map_err(|error| source.error(error))
+    Ok((width, height))
 }
 
 /// Takes the lines up to `map`, and gives the width and height.
 fn read_header<'a>(
     source: &Source,
     lines: &mut impl Iterator<Item = &'a str>,
+    form: &str,
 ) -> Result<(usize, usize), LevelError> {
     let (mut width, mut height) = (None, None);
     for line in lines {
-        let (key, value) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
-        let value = value.trim_start();
+        let (key, value) = first_word(line);
         let number = || {
             let cause = || format!("the {key} must be a whole number of tiles, not `{value}`");
             let number = value.parse::<u64>().map_err(|_| source.error_in(value, cause()));
@@ -61,7 +72,7 @@ fn read_header<'a>(
             "height" => height = number()?,
             "map" => {
                 let Some(((width, width_text), (height, height_text))) = width.zip(height) else {
-                    return Err(source.error_in(line, "the size is missing").with_fix(HEADER));
+                    return Err(source.error_in(line, "the size is missing").with_fix(form));
                 };
                 let larger = if width > height { width_text } else { height_text };
                 Grid::check_size(width, height).map_err(|error| source.error_in(larger, error))?;
@@ -71,12 +82,12 @@ fn read_header<'a>(
                 let error = source.error_in(line, format_args!("unknown key `{key:.40}`"));
                 return Err(match nearest(key, ["type", "height", "width", "map"]) {
                     Some(right) => error.with_fix(format_args!("did you mean `{right}`?")),
-                    None => error.with_fix(HEADER),
+                    None => error.with_fix(form),
                 });
             }
         }
     }
-    Err(source.error_at(source.text().len(), "the line `map` is missing").with_fix(HEADER))
+    Err(source.error_at(source.text().len(), "the line `map` is missing").with_fix(form))
 }
 
 #[inline]

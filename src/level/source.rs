@@ -69,7 +69,6 @@ impl<'a> Source<'a> {
         }
     }
 
-    #[cfg(feature = "tiled")]
     pub(super) fn path(&self) -> &Path {
         self.path
     }
@@ -145,6 +144,12 @@ impl<'a> Source<'a> {
 /// Where `part`, a slice of `text`, starts in it.
 pub(super) fn offset_in(text: &str, part: &str) -> usize {
     part.as_ptr().addr().wrapping_sub(text.as_ptr().addr())
+}
+
+/// A trimmed line's first word, and the rest. Both are slices of it, so an error can point at them.
+pub(super) fn first_word(line: &str) -> (&str, &str) {
+    let (word, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+    (word, rest.trim_start())
 }
 
 /// The candidate that `word` is most likely a misspelling of, if any is close.

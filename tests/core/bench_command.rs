@@ -1,5 +1,6 @@
 //! `orcstar bench`, and the scenario files that it reads.
 
+use crate::changing_scenarios::{CHANGING, PATCHES};
 use fastrand::Rng;
 use orcstar::{Tile, level::Scenario};
 use serde_json::Value;
@@ -18,6 +19,7 @@ fn write(scenario: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
         fs::write(folder.path().join(name), MAP).unwrap();
     }
     fs::write(folder.path().join("mud.toml"), "map = '''\n..,#.\n.#.#.\n...#.\n'''").unwrap();
+    fs::write(folder.path().join("doors.patch"), PATCHES).unwrap();
     let path = folder.path().join("small.scen");
     fs::write(&path, scenario).unwrap();
     (folder, path)
@@ -51,6 +53,18 @@ fn a_cost_too_high_or_too_low_or_a_missing_route_is_a_mismatch() {
         assert_eq!((status, &json["mismatches"]), (1, &1.into()));
         assert!(errors.starts_with("mismatch: 0,"), "{errors}");
     }
+}
+
+#[test]
+fn a_changing_map_is_edited_between_its_queries() {
+    for algorithm in ["auto", "astar", "jps"] {
+        let (status, json, errors) = bench(CHANGING, &["--algorithm", algorithm]);
+        assert_eq!((status, &errors[..]), (0, ""));
+        assert_eq!((&json["problems"], &json["mismatches"]), (&4.into(), &0.into()));
+    }
+    let (status, json, errors) = bench(&CHANGING.replace("P 1 1 2 2\n", ""), &[]);
+    assert_eq!((status, &json["mismatches"]), (1, &1.into()));
+    assert!(errors.contains("0,0 to 4,0 should have no route, but we found 6.828"), "{errors}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod allocations;
 #[cfg(feature = "cli")]
 mod bench_command;
+mod changing_scenarios;
 #[cfg(feature = "cli")]
 mod check_command;
 mod family;

@@ -36,6 +36,10 @@ fn main() -> anyhow::Result<()> {
             for file in files {
                 for Scenario { map, grid, problems } in Scenario::load(file)? {
                     let name = map.file_stem().unwrap_or_default().display().to_string();
+                    if problems.iter().any(|problem| !problem.patches.is_empty()) {
+                        eprintln!("skipping {name}: its map changes, which `orcstar bench` times");
+                        continue;
+                    }
                     rows.push(measure(name, &grid, &problems, true)?);
                 }
             }
@@ -72,8 +76,10 @@ fn scenario_files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 /// Trips with the costs that the baseline finds.
 fn solved(grid: &Grid, trips: Vec<(Tile, Tile)>) -> Option<Vec<Problem>> {
     let solve = (SOLVERS[0].load)(&Snapshot::of(grid));
-    let problem =
-        |(from, to)| Some(Problem { from, to, cost: price(grid, from, &solve(from, to)?) });
+    let problem = |(from, to)| {
+        let cost = price(grid, from, &solve(from, to)?);
+        Some(Problem { patches: Vec::new(), from, to, cost })
+    };
     trips.into_iter().map(problem).collect()
 }
 
