@@ -46,8 +46,7 @@ fn main() -> Result {
     // A process gets one window loop, so each scene has its own.
     let mut arguments = env::args().skip(1).filter(|argument| !argument.starts_with("--"));
     if let Some(scene) = arguments.next() {
-        play(scene, arguments.next().map(PathBuf::from));
-        return Ok(());
+        return play(scene, arguments.next().map(PathBuf::from));
     }
     println!(
         "| scene | launch to picture, s | frames a second | longest frame, ms | peak memory, MB |"
@@ -79,10 +78,10 @@ fn write_landscape(path: &Path, side: i32) -> Result {
     Ok(level.save(path, None)?)
 }
 
-fn play(scene: String, level: Option<PathBuf>) {
+fn play(scene: String, level: Option<PathBuf>) -> Result {
     let launched = Instant::now();
     let mut app =
-        if scene == SCENES[0] { bare_tilemap() } else { game::app(Launch { level, ..default() }) };
+        if scene == SCENES[0] { bare_tilemap() } else { game::app(Launch { level, ..default() })? };
     if scene == SCENES[2] {
         app.world_mut().resource_mut::<View>().place(Vec2::splat(64.0), 0.5);
         app.add_systems(
@@ -104,6 +103,7 @@ fn play(scene: String, level: Option<PathBuf>) {
         .for_each(|mut switches| switches.shielded = true);
     app.insert_resource(Clock { scene, launched, shown: None, last: launched, frames: Vec::new() });
     app.add_systems(Last, measure).run();
+    Ok(())
 }
 
 /// Pans for half of the time, and then zooms out to the whole level.

@@ -20,6 +20,8 @@ pub mod level;
 pub mod motion;
 pub mod search;
 
+mod output;
+
 #[cfg(feature = "plugin")]
 pub mod agents;
 

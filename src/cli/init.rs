@@ -2,11 +2,16 @@
 
 use crate::game::files::assets;
 use anyhow::Context;
+use bevy::app::ctrlc;
 use std::{
     io::{Write, stdout},
     path::PathBuf,
     process::ExitCode,
+    sync::atomic::{AtomicBool, Ordering},
 };
+
+/// Ctrl-C takes effect between files, so that it leaves no temporary one.
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,8 +20,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     let (mut written, mut kept) = (0, 0);
     for (path, contents) in assets::all_built_in() {
+        if INTERRUPTED.load(Ordering::Relaxed) {
+            return Ok(ExitCode::from(130));
+        }
         let path = args.dir.join(path);
         let is_new =
             assets::write_new(&path, contents).with_context(|| path.display().to_string())?;

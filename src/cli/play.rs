@@ -21,7 +21,7 @@ const NO_DRIVER: &str = "no graphics driver was found (on Linux, install Mesa's 
 pub struct Args {
     /// A level (.toml, .map or .tmx) or a graph to open and watch [default: the first level]
     level: Option<PathBuf>,
-    /// Save one settled frame, and exit
+    /// Save one settled frame, and exit. With `-` it goes to standard output
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
     /// The window's size
@@ -42,19 +42,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     explain_missing_display();
     let camera = args.look.map(|tile| (tile.centre(), args.zoom));
-    Ok(
-        match game::app(Launch {
-            level: args.level,
-            screenshot: args.screenshot,
-            size: args.size,
-            camera,
-        })
-        .run()
-        {
-            AppExit::Success => ExitCode::SUCCESS,
-            AppExit::Error(code) => code.get().into(),
-        },
-    )
+    let name = args.screenshot.clone().unwrap_or_default();
+    let launch = Launch { level: args.level, screenshot: args.screenshot, size: args.size, camera };
+    Ok(match game::app(launch).with_context(|| name.display().to_string())?.run() {
+        AppExit::Success => ExitCode::SUCCESS,
+        AppExit::Error(code) => code.get().into(),
+    })
 }
 
 /// Bevy has no way to report these but a panic.

@@ -4,14 +4,14 @@ use crate::{
     agents::{Agent, Body, Searches},
     grid::Tile,
     level::Level,
+    output::named,
     rules::{Player, Simulation, TICK_RATE},
 };
 use anyhow::{Context, ensure};
-use atomic_write_file::AtomicWriteFile;
 use bevy::{log::LogPlugin, prelude::*};
 use indicatif::ProgressIterator;
 use std::{
-    io::{self, BufWriter, Write, stdout},
+    io::{self, BufWriter, Write, stderr, stdout},
     path::PathBuf,
     process::ExitCode,
     time::Duration,
@@ -35,7 +35,8 @@ pub struct Args {
     /// Picks where they stand. The same seed gives the same run
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Write every position at every tick, as tick,id,kind,x,y
+    /// Write every position at every tick, as tick,id,kind,x,y. With `-` it goes to standard
+    /// output, and the summary to standard error
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
     /// Print one JSON object
@@ -72,9 +73,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         );
     }
     let trace_name = || args.trace.as_deref().unwrap_or("".as_ref()).display().to_string();
-    let trace =
-        args.trace.as_ref().map(AtomicWriteFile::open).transpose().with_context(trace_name)?;
-    let mut trace = trace.map(BufWriter::new);
+    let open = |path: &PathBuf| {
+        named::refuse_inputs(path, level.sources().iter().chain([&args.level]))?;
+        named::stream(path)
+    };
+    let trace = args.trace.as_ref().map(open).transpose().with_context(trace_name)?;
+    let takes_stdout = matches!(trace, Some((_, true)));
+    let mut trace = trace.map(|(stream, _)| BufWriter::new(stream));
 
     let mut simulation = Simulation::new(level, LogPlugin { filter: "warn".into(), ..default() });
     simulation.add_chasers(args.chasers as usize, args.seed);
@@ -96,12 +101,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             write_tick(trace, tick, &agents, world).with_context(trace_name)?;
         }
     }
-    if let Some(trace) = trace {
-        trace
-            .into_inner()
-            .map_err(io::Error::from)
-            .and_then(AtomicWriteFile::commit)
-            .with_context(trace_name)?;
+    if let Some(mut trace) = trace {
+        trace.flush().with_context(trace_name)?;
     }
 
     times.sort_unstable();
@@ -118,7 +119,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         tiles_walked: walked / agents.len().max(1) as f64,
     };
     let text = if args.json { serde_json::to_string(&summary)? } else { summary.describe() };
-    writeln!(stdout(), "{text}")?;
+    match takes_stdout {
+        true => writeln!(stderr(), "{text}")?,
+        false => writeln!(stdout(), "{text}")?,
+    }
     Ok(ExitCode::SUCCESS)
 }
 

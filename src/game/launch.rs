@@ -1,6 +1,7 @@
 //! Opens the window.
 
 use super::{
+    draw::Sheet,
     files::LevelFile,
     inspector::{Inspect, is_graph},
     screenshot,
@@ -13,7 +14,7 @@ use bevy::{
     render::RenderPlugin,
     window::WindowResizeConstraints,
 };
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 /// How to start the game.
 #[derive(Clone, Debug, Default)]
@@ -28,10 +29,15 @@ pub struct Launch {
     pub camera: Option<(Vec2, f32)>,
 }
 
-/// The whole game, ready to run.
-pub fn app(mut launch: Launch) -> App {
+/// The whole game, ready to run. It fails, before any window opens, if the screenshot can't be
+/// saved.
+pub fn app(mut launch: Launch) -> io::Result<App> {
     let graph = launch.level.take_if(|path| is_graph(path));
     let (file, level) = LevelFile::open_now(launch.level);
+    if let Some(path) = &launch.screenshot {
+        let others = Sheet::ALL.map(Sheet::path).into_iter().chain(graph.clone());
+        screenshot::check(path, file.inputs().map(PathBuf::from).chain(others))?;
+    }
     let window = Window {
         title: "orcstar".into(),
         resolution: launch.size.unwrap_or(UVec2::new(1280, 720)).into(),
@@ -67,5 +73,5 @@ pub fn app(mut launch: Launch) -> App {
         app.add_plugins(screenshot::plugin(path));
     }
     run_systems_in_turn(&mut app);
-    app
+    Ok(app)
 }

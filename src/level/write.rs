@@ -5,12 +5,9 @@ use super::{
     source::{Source, offset_in},
     toml_file::{self, MapString},
 };
-use atomic_write_file::AtomicWriteFile;
+use crate::output;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::path::Path;
 
 impl Level {
     /// The text of a new file that holds this level, made [plain](Self::plain).
@@ -33,7 +30,8 @@ impl Level {
         text
     }
 
-    /// Writes the level to `path` as TOML, atomically: a failure leaves what was there.
+    /// Writes the level to `path` as TOML, atomically: a failure leaves what was there. A link
+    /// is followed, and a pipe or a device is written to rather than replaced.
     ///
     /// Given the contents of an `original` file, it writes those with only the map changed: the
     /// comments, other keys, indentation, line endings and encoding stay.
@@ -43,7 +41,7 @@ impl Level {
             Some(original) => self.plain().splice(path, original)?,
             None => self.to_toml().into_bytes(),
         };
-        write_atomically(path, &bytes)
+        output::whole::write(path, &bytes)
             .map_err(|error| LevelError::new(path, format_args!("can't be written: {error}")))
     }
 
@@ -102,15 +100,4 @@ impl Level {
         }
         *text += str::from_utf8(&row).expect("every symbol is ASCII");
     }
-}
-
-fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A rename would replace a link rather than its target, and overrule a read-only file.
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    if target.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
-    let mut file = AtomicWriteFile::open(target)?;
-    file.write_all(bytes)?;
-    file.commit()
 }

@@ -122,6 +122,47 @@ fn saving_through_a_link_writes_its_target() {
     assert_eq!(Level::load(target), Ok(level));
 }
 
+#[cfg(unix)]
+#[test]
+fn saving_through_dangling_links_makes_their_target() {
+    use std::os::unix::fs::symlink;
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    fs::create_dir(at("far")).unwrap();
+    for (target, link) in [("far/next", "link"), ("real", "far/next"), ("circle", "circle")] {
+        symlink(target, at(link)).unwrap();
+    }
+    let level = Level::new(2, 2).unwrap();
+    level.save(at("link"), None).unwrap();
+    assert!(level.save(at("circle"), None).is_err() && at("circle").is_symlink());
+    assert_eq!(Level::load(at("far/real")), Ok(level));
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_to_a_pipe_feeds_its_reader() {
+    let folder = tempfile::tempdir().unwrap();
+    let (pipe, level) = (folder.path().join("pipe"), Level::new(2, 2).unwrap());
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::thread::spawn({
+        let pipe = pipe.clone();
+        move || fs::read_to_string(pipe).unwrap()
+    });
+    level.save(&pipe, None).unwrap();
+    assert!(!pipe.is_file(), "the pipe was replaced");
+    assert_eq!(reader.join().unwrap(), level.to_toml());
+}
+
+#[test]
+fn saving_to_a_folder_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["", "new/"] {
+        let error = Level::new(2, 2).unwrap().save(folder.path().join(name), None).unwrap_err();
+        assert!(error.cause().contains("a folder"), "{error}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
 #[test]
 fn painting_matches_a_plain_array_and_survives_saving() {
     for seed in 0..200 {

@@ -29,7 +29,8 @@ pub enum Sheet {
 pub struct Cell(pub Sheet, pub u32, pub u32);
 
 impl Sheet {
-    const ALL: [Self; 7] =
+    /// Every sheet.
+    pub const ALL: [Self; 7] =
         [Self::Terrain, Self::Trees, Self::Orc, Self::Knight, Self::Ogre, Self::Props, Self::Tiles];
 
     /// The side of a cell in pixels, and the number of columns and of rows.
@@ -54,7 +55,8 @@ impl Sheet {
         Self::ALL[..self as usize].iter().map(|sheet| sheet.size().y).sum()
     }
 
-    fn path(self) -> PathBuf {
+    /// The file that takes the place of the built-in sheet.
+    pub fn path(self) -> PathBuf {
         Path::new(assets::ROOT).join("art").join(format!("{self:?}.png").to_lowercase())
     }
 

@@ -116,7 +116,9 @@ impl Editor<'_> {
             None | Some(Dialog::Open | Dialog::Overtaken) => self.cancel(),
             Some(Dialog::Unsaved) => self.save(),
             Some(Dialog::SaveAs { folder, name, .. }) => match saving::path_for(&folder, &name)? {
-                path if path.exists() => self.prompt.ask(Dialog::Replace(path)),
+                path if path.is_file() => self.prompt.ask(Dialog::Replace(path)),
+                // A pipe would hold up the save for good, and a device would lose the level.
+                path if path.exists() => Err(format!("{} is not a file.", path.display()))?,
                 path => self.write(path),
             },
             Some(Dialog::Replace(path)) => self.write(path),
@@ -155,7 +157,7 @@ impl Editor<'_> {
             "The open file can't be read, so this level goes in a new one."
         } else if Format::of(&path) != Some(Format::Toml) {
             "Only TOML is written, so this level goes in a new file."
-        } else if path.exists() {
+        } else if path.is_file() {
             return self.write(path);
         } else if assets::built_in(&path).is_some() {
             "This level is built in, so it goes in a new file."

@@ -67,6 +67,10 @@ pub fn all_built_in() -> Vec<(PathBuf, &'static [u8])> {
 /// Writes a whole new file and its folders, and returns true; or leaves what is already there,
 /// and returns false.
 pub fn write_new(path: &Path, contents: &[u8]) -> io::Result<bool> {
+    // Asked first, because the folder of a file that is there need not be writable.
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;

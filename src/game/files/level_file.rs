@@ -64,6 +64,11 @@ impl LevelFile {
         &self.path
     }
 
+    /// The open file, and those that reading it asked for.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.watch.paths()
+    }
+
     /// What is wrong with its latest version.
     pub fn error(&self) -> Option<&LevelError> {
         self.error.as_ref()

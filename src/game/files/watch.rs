@@ -35,6 +35,11 @@ impl Watch {
         }));
     }
 
+    /// The files that it watches.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(path, ..)| path.as_path())
+    }
+
     /// True once for each change, as soon as the writing has paused.
     pub fn has_changed(&mut self) -> bool {
         if self.asked_at.elapsed() < INTERVAL {

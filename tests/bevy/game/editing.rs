@@ -253,3 +253,16 @@ fn after_undoing_a_reload_and_saving_the_game_has_the_files_costs() {
     game.send(Action::Save);
     game.wait_until(|game| mud(game) == 9.0 && game.rows() == "P,.");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_no_place_to_save_a_level() {
+    let mut game = Game::edited();
+    let pipe = game.path.with_file_name("pipe.toml");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    game.send(Action::AskSaveAs);
+    game.answer_name("pipe");
+    assert!(matches!(game.dialog(), Some(Dialog::SaveAs { .. })));
+    assert!(game.resource::<Prompt>().error.as_ref().unwrap().contains("is not a file"));
+    assert!(game.resource::<Document>().is_unsaved() && !pipe.is_file());
+}

@@ -133,6 +133,15 @@ fn tiles_neither_bleed_nor_part_at_an_odd_zoom() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn a_screenshot_can_go_to_standard_output() {
+    let desktop = Desktop::new();
+    let output = desktop.orcstar(&["--size", "640x480", "--screenshot", "-"]).output().unwrap();
+    assert!(output.status.success() && !desktop.path("-").exists());
+    assert_eq!(image::load_from_memory(&output.stdout).unwrap().width(), 640);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_repainted_sheet_reloads() {
     let mut desktop = Desktop::new();
     desktop.start(&[]);
