@@ -1,5 +1,7 @@
 //! Level files, read into a validated [`Level`] and written back.
 
+#[cfg(feature = "tiled")]
+mod art;
 mod edit;
 mod error;
 pub(crate) mod graph_file;

@@ -67,7 +67,7 @@ pub struct Level {
     /// The warnings that its reader had.
     pub(super) notes: Vec<String>,
     #[cfg(feature = "tiled")]
-    pub(super) art: Option<Arc<super::tiled::Art>>,
+    pub(super) art: Option<Arc<super::art::Art>>,
 }
 
 impl Level {
@@ -109,7 +109,7 @@ impl Level {
 
     /// A Tiled map's own look. Its [terrain](Self::terrain) is then only the nearest of ours.
     #[cfg(feature = "tiled")]
-    pub fn art(&self) -> Option<&Arc<super::tiled::Art>> {
+    pub fn art(&self) -> Option<&Arc<super::art::Art>> {
         self.art.as_ref()
     }
 

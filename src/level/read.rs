@@ -2,13 +2,10 @@
 
 use super::{
     Level, LevelError, moving_ai,
-    source::{Source, read_bytes, read_file, unreadable},
+    source::{Open, Source, read_bytes, read_file, unreadable},
     toml_file,
 };
 use std::{io, path::Path};
-
-/// Gives the contents of the file at a path.
-pub(super) type Open<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 /// A kind of level file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +68,7 @@ fn read(path: &Path, bytes: &[u8], open: Open) -> Result<Level, LevelError> {
 }
 
 #[cfg(feature = "tiled")]
-use super::tiled::read as read_tiled;
+use super::tiled::load::read as read_tiled;
 
 #[cfg(not(feature = "tiled"))]
 fn read_tiled(source: &Source, _: Open) -> Result<Level, LevelError> {

@@ -1,9 +1,8 @@
-//! Walks a map's layers from the bottom up, gathering its ground, its markers and its art.
+//! Walks a map's layers from the bottom up, gathering its costs, its markers and its art.
 
 use super::{
-    art::{Art, Content, Layer},
-    cells::{Block, Cells, NUMBER},
-    ground::{Ground, TooMuchWork},
+    cells::Cells,
+    cost_map::{CostMap, TooMuchWork},
     objects::{Placed, polygon, transform},
     rules::{self, Rule},
     tileset::Catalogue,
@@ -11,7 +10,12 @@ use super::{
 };
 use crate::{
     grid::Tile,
-    level::{Level, LevelError, Marker, MarkerKind, Symbol, printable, read::Open},
+    level::{
+        Level, LevelError, Marker, MarkerKind, Symbol,
+        art::{Art, Block, Content, Layer, NUMBER},
+        printable,
+        source::Open,
+    },
 };
 use glam::{Affine2, IVec2, UVec2, Vec2, Vec4};
 use std::sync::Arc;
@@ -27,7 +31,7 @@ pub(super) fn level(xml: &Xml, map: &Map, cells: Cells, open: Open) -> Result<Le
     let mut builder = Builder {
         catalogue: Catalogue::new(map, &first_numbers, open),
         blocks: cells.layers.into_iter(),
-        ground: Ground::new(cells.size),
+        cost_map: CostMap::new(cells.size),
         tile_size: tile_size.as_vec2(),
         markers: Vec::new(),
         layers: Vec::new(),
@@ -40,11 +44,11 @@ pub(super) fn level(xml: &Xml, map: &Map, cells: Cells, open: Open) -> Result<Le
             .with_fix("in Tiled, remove overlapping shapes, or draw walls on a tile layer")
     })?;
 
-    let Builder { catalogue, ground, markers, layers, mut notes, .. } = builder;
+    let Builder { catalogue, cost_map, markers, layers, mut notes, .. } = builder;
     let missing = catalogue.images.iter().filter(|image| image.bytes.is_none());
     notes.extend(missing.map(|image| format!("the image {} can't be read", image.path.display())));
     notes.truncate(MAX_NOTES);
-    if ground.blocks_nothing() {
+    if cost_map.blocks_nothing() {
         notes.push(
             "nothing in the map blocks: in Tiled, give wall tiles a true `blocked` property or a \
              collision shape, or put them on a layer called collision"
@@ -68,7 +72,7 @@ pub(super) fn level(xml: &Xml, map: &Map, cells: Cells, open: Open) -> Result<Le
         hint: rules::text(&map.properties, "hint"),
         notes: notes.iter().map(printable).collect(),
         art: Some(Arc::new(art)),
-        ..ground.into_level(markers).map_err(|error| xml.source.error(error))?
+        ..cost_map.into_level(markers).map_err(|error| xml.source.error(error))?
     })
 }
 
@@ -86,7 +90,7 @@ struct Inherited {
 struct Builder<'a> {
     catalogue: Catalogue<'a>,
     blocks: std::vec::IntoIter<Block>,
-    ground: Ground,
+    cost_map: CostMap,
     tile_size: Vec2,
     markers: Vec<Marker>,
     layers: Vec<Layer>,
@@ -139,7 +143,7 @@ impl Builder<'_> {
             if let Some(kind) = meaning.marker {
                 self.mark(kind, tile);
             } else if let Some(rule) = Rule::within(meaning.rule, own.rule) {
-                self.ground.lay(tile, rule);
+                self.cost_map.lay(tile, rule);
             }
         });
         if let Some((number, IVec2 { x, y })) = unknown {
@@ -199,11 +203,11 @@ impl Builder<'_> {
 
     fn lay(&mut self, points: &[Vec2], to_tiles: Affine2, rule: Rule) -> Result<(), TooMuchWork> {
         let points: Vec<_> = points.iter().map(|&point| to_tiles.transform_point2(point)).collect();
-        self.ground.lay_polygon(&points, rule)
+        self.cost_map.lay_polygon(&points, rule)
     }
 
     fn mark(&mut self, kind: MarkerKind, IVec2 { x, y }: IVec2) {
-        if self.ground.contains(IVec2::new(x, y)) {
+        if self.cost_map.contains(IVec2::new(x, y)) {
             self.markers.push(Marker { kind, tile: Tile::new(x, y) });
         } else if self.notes.len() < MAX_NOTES {
             let name = Symbol::Marker(kind).name();

@@ -1,7 +1,13 @@
 //! Decodes the tiles of every layer, never past the size that the layer declares.
 
 use super::xml::{Xml, children};
-use crate::{grid::Grid, level::LevelError};
+use crate::{
+    grid::Grid,
+    level::{
+        LevelError,
+        art::{Block, Cell},
+    },
+};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use glam::IVec2;
 use roxmltree::Node;
@@ -11,21 +17,6 @@ use std::io::{self, Read};
 const MAX_CELLS: u64 = 1 << 27;
 /// Tiled grows an infinite map by squares of this side.
 const CHUNK: i32 = 16;
-
-/// A tile's number among all of the map's tilesets, with its flips in the top bits. 0 is empty.
-pub(super) type Cell = u32;
-pub(super) const FLIP_X: Cell = 1 << 31;
-pub(super) const FLIP_Y: Cell = 1 << 30;
-pub(super) const FLIP_DIAGONAL: Cell = 1 << 29;
-pub(super) const NUMBER: Cell = (1 << 28) - 1;
-
-/// A rectangle of cells.
-#[derive(Debug, Default, PartialEq)]
-pub(super) struct Block {
-    pub corner: IVec2,
-    pub size: IVec2,
-    pub cells: Vec<Cell>,
-}
 
 /// The cells of a map.
 pub(super) struct Cells {
@@ -108,17 +99,6 @@ fn read_infinite(xml: &Xml, layers: &[Node]) -> Result<Cells, LevelError> {
 
 fn union(a: (IVec2, IVec2), b: (IVec2, IVec2)) -> (IVec2, IVec2) {
     (a.0.min(b.0), a.1.max(b.1))
-}
-
-impl Block {
-    /// The cells that aren't empty, each with its tile.
-    pub fn filled(&self) -> impl Iterator<Item = (IVec2, Cell)> {
-        let rows = (self.corner.y..).zip(self.cells.chunks(self.size.x.max(1) as usize));
-        rows.flat_map(|(y, row)| {
-            (self.corner.x..).zip(row).map(move |(x, &cell)| (IVec2::new(x, y), cell))
-        })
-        .filter(|&(_, cell)| cell & NUMBER != 0)
-    }
 }
 
 fn declared_size(xml: &Xml, node: Node) -> Result<IVec2, LevelError> {

@@ -1,11 +1,10 @@
 //! Draws any part of a Tiled map's art, at full size or shrunk, as Tiled's renderer does.
 
 use super::{
-    art::{Art, Content, Sprite},
-    cells::{Block, FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER},
     objects::SQUARE,
     picture::{Picture, Pixel, blend},
 };
+use crate::level::art::{Art, Block, Content, FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER, Sprite};
 use glam::{Affine2, IVec2, Mat2, UVec2, Vec2, Vec2Swizzles, Vec4};
 use std::sync::{Arc, OnceLock};
 

@@ -4,12 +4,13 @@
 //! names no line. So `vet` checks each file before the crate sees it, and `cells` decodes the
 //! layers' tiles within limits. Then `build` turns the layers into a level and its [`Art`].
 
-mod art;
 mod build;
 mod cells;
+mod cost_map;
 mod draw;
-mod ground;
+pub(super) mod load;
 mod objects;
+mod paths;
 mod picture;
 mod rules;
 mod tileset;
@@ -17,87 +18,7 @@ mod vet;
 mod xml;
 
 pub use {
-    art::{Art, ImageFile},
+    super::art::{Art, ImageFile},
     draw::Painter,
     picture::Picture,
 };
-
-use super::{
-    Level, LevelError,
-    read::Open,
-    source::{Source, unreadable},
-};
-use std::{
-    cell::RefCell,
-    collections::BTreeSet,
-    io::Cursor,
-    path::{Path, PathBuf},
-};
-use xml::Xml;
-
-pub(super) fn read(source: &Source, open: Open) -> Result<Level, LevelError> {
-    let asked = RefCell::new(BTreeSet::<PathBuf>::new());
-    let open = |path: &Path| {
-        asked.borrow_mut().insert(path.into());
-        open(path)
-    };
-    let result = read_map(source, &open);
-    let sources = asked.into_inner().into_iter().collect();
-    match result {
-        Ok(level) => Ok(Level { sources, ..level }),
-        Err(error) => Err(error.with_sources(sources)),
-    }
-}
-
-fn read_map(source: &Source, open: Open) -> Result<Level, LevelError> {
-    let xml = Xml::parse(source)?;
-    let budget = vet::TileBudget::default();
-    let outline = vet::map(&xml, &budget)?;
-    let cells = cells::read(&xml)?;
-
-    let outline = RefCell::new(Some(outline));
-    let reader = |path: &Path| match outline.take() {
-        // The crate asks for the map itself first.
-        Some(outline) => Ok(Cursor::new(outline)),
-        None => read_related(path, open, &budget).map(Cursor::new),
-    };
-    let map = tiled::Loader::with_reader(reader).load_tmx_map(source.path());
-    let map = map.map_err(|error| explain(source, error))?;
-    build::level(&xml, &map, cells, open)
-}
-
-/// The vetted text of a tileset or a template.
-fn read_related(path: &Path, open: Open, budget: &vet::TileBudget) -> Result<String, LevelError> {
-    let path = &tidy(path);
-    let bytes = open(path).map_err(|error| {
-        unreadable(path, &error)
-            .with_fix("the map needs this file: put it back, or open the map in Tiled to locate it")
-    })?;
-    vet::related(&Xml::parse(&Source::decode(path, &bytes)?)?, budget)
-}
-
-/// A path as Tiled resolves it: `..` undoes the folder before it, whatever is on the disk.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        if part.as_os_str() == ".." && tidy.file_name().is_some() {
-            tidy.pop();
-        } else {
-            tidy.push(part);
-        }
-    }
-    tidy
-}
-
-fn explain(source: &Source, error: tiled::Error) -> LevelError {
-    if let tiled::Error::ResourceLoadingError { err, .. } = &error
-        && let Some(ours) = err.downcast_ref::<LevelError>()
-    {
-        return ours.clone();
-    }
-    // The crate takes any embedded tileset that it can't parse for a link to a file.
-    let cause = error.to_string().replace("Missing attribute: source", "a tileset is malformed");
-    source
-        .error(format_args!("the map or a file that it uses is damaged: {cause}"))
-        .with_fix(xml::RESAVE)
-}

@@ -1,12 +1,15 @@
 //! The sprite and the meaning of every tile that a map can use.
 
 use super::{
-    art::{ImageFile, Sprite},
+    paths::tidy,
     rules::{self, Rule},
-    tidy,
     vet::MAX_TILESET_TILES,
 };
-use crate::level::{MAX_FILE_BYTES, MarkerKind, read::Open};
+use crate::level::{
+    MAX_FILE_BYTES, MarkerKind,
+    art::{ImageFile, Sprite},
+    source::Open,
+};
 use glam::{IVec2, UVec2, Vec2};
 use std::{collections::HashMap, path::PathBuf};
 use tiled::{FillMode, Image, Map, TileId, TileRenderSize, Tileset};

@@ -16,14 +16,14 @@ const CROSSING_WORK: u64 = 32;
 /// A map's shapes cover too much.
 pub(super) struct TooMuchWork;
 
-pub(super) struct Ground {
+pub(super) struct CostMap {
     size: IVec2,
     costs: Vec<f32>,
     terrain: Vec<Terrain>,
     work: u64,
 }
 
-impl Ground {
+impl CostMap {
     pub fn new(size: IVec2) -> Self {
         let tiles = size.element_product() as usize;
         Self { size, costs: vec![1.0; tiles], terrain: vec![Terrain::Grass; tiles], work: 0 }

@@ -1,10 +1,9 @@
 //! How a Tiled map looks. Positions are in pixels from the level's top left corner.
 
-use super::cells::Block;
 use glam::{Affine2, IVec2, UVec2, Vec2, Vec4};
 use std::{fmt, path::PathBuf, sync::Arc};
 
-/// A Tiled map's own look. A [`Painter`](super::Painter) draws it.
+/// A Tiled map's own look. A [`Painter`](super::tiled::Painter) draws it.
 #[derive(PartialEq)]
 pub struct Art {
     pub(super) tile_size: UVec2,
@@ -58,6 +57,32 @@ pub(super) enum Content {
     Stamps(Vec<(usize, Affine2)>),
     /// One sprite, repeated along the axes where `repeats` is 1.
     Image { sprite: usize, origin: Vec2, repeats: IVec2 },
+}
+
+/// A tile's number among all of the map's tilesets, with its flips in the top bits. 0 is empty.
+pub(super) type Cell = u32;
+pub(super) const FLIP_X: Cell = 1 << 31;
+pub(super) const FLIP_Y: Cell = 1 << 30;
+pub(super) const FLIP_DIAGONAL: Cell = 1 << 29;
+pub(super) const NUMBER: Cell = (1 << 28) - 1;
+
+/// A rectangle of cells.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Block {
+    pub corner: IVec2,
+    pub size: IVec2,
+    pub cells: Vec<Cell>,
+}
+
+impl Block {
+    /// The cells that aren't empty, each with its tile.
+    pub fn filled(&self) -> impl Iterator<Item = (IVec2, Cell)> {
+        let rows = (self.corner.y..).zip(self.cells.chunks(self.size.x.max(1) as usize));
+        rows.flat_map(|(y, row)| {
+            (self.corner.x..).zip(row).map(move |(x, &cell)| (IVec2::new(x, y), cell))
+        })
+        .filter(|&(_, cell)| cell & NUMBER != 0)
+    }
 }
 
 impl Art {
