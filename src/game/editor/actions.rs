@@ -43,7 +43,7 @@ pub enum Action {
     Cancel,
 }
 
-pub(super) fn obey(
+pub(super) fn apply_actions(
     mut actions: MessageReader<Action>,
     file: Res<LevelFile>,
     mut document: ResMut<Document>,

@@ -1,7 +1,7 @@
 //! The editor's questions and passing remarks.
 
 use super::{
-    Action, Dialog, Document, Prompt, actions::levels_folder, guard::Next, saving::path_for,
+    Action, Dialog, Document, Prompt, actions::levels_folder, prompt::Next, saving::path_for,
 };
 use crate::game::{
     hud::theme::{self, DANGER, GOLD, QUIET, TEXT, pixel},

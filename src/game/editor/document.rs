@@ -1,6 +1,6 @@
 //! The level being edited, and how it stands with its file.
 
-use super::{history::History, saving::Saving};
+use super::history::History;
 use crate::{
     game::files::LevelFile,
     level::{Level, Span, Symbol},
@@ -131,17 +131,6 @@ impl Document {
         self.replace(level);
         let version = self.version();
         self.mark_saved(version);
-    }
-}
-
-pub(super) fn report_unsaved(
-    document: Res<Document>,
-    saving: Res<Saving>,
-    mut file: ResMut<LevelFile>,
-) {
-    let unsaved = document.is_unsaved() || saving.is_busy();
-    if file.unsaved != unsaved {
-        file.unsaved = unsaved;
     }
 }
 

@@ -1,14 +1,14 @@
 //! Drawn over the level while editing: the grid, the markers, what is cut off, and the pen.
 
-use super::{panels::swatch, stroke::Pen, tools::Tool};
+use super::{stroke::Pen, tools::Tool};
 use crate::{
     game::{
-        draw::{Art, Cell},
+        draw::{Art, Cell, Sheet},
         hud::theme::{self, DANGER, GOLD, TEXT, Theme},
         view::{Pointer, View},
     },
     grid::Tile,
-    level::{Level, Marker, Span, Symbol},
+    level::{Level, Marker, MarkerKind, Span, Symbol, Terrain},
     rules::CurrentLevel,
 };
 use bevy::{
@@ -152,4 +152,22 @@ fn draw_grid(painter: &Painter, view: &View) {
     for y in tiles.min.y..=tiles.max.y {
         painter.hline(whole.x_range(), view.to_screen(Vec2::splat(y as f32)).y, stroke);
     }
+}
+
+/// The picture that stands for a symbol.
+pub(super) fn swatch(symbol: Symbol) -> Cell {
+    let (column, row) = match symbol {
+        Symbol::Terrain(Terrain::Grass) => (0, 0),
+        Symbol::Terrain(Terrain::Road) => (1, 0),
+        Symbol::Terrain(Terrain::Mud) => (2, 0),
+        Symbol::Terrain(Terrain::Shallows) => (3, 0),
+        Symbol::Terrain(Terrain::DeepWater) => (4, 0),
+        Symbol::Terrain(Terrain::Wall) => (5, 0),
+        Symbol::Terrain(Terrain::Tree) => (6, 0),
+        Symbol::Marker(MarkerKind::Player) => (4, 1),
+        Symbol::Marker(MarkerKind::Enemy) => (5, 1),
+        Symbol::Marker(MarkerKind::Ogre) => (6, 1),
+        Symbol::Marker(MarkerKind::Treasure) => (7, 1),
+    };
+    Cell(Sheet::Tiles, column, row)
 }

@@ -12,13 +12,14 @@ mod keys;
 mod marks;
 mod panels;
 mod picker;
+mod prompt;
 mod saving;
 mod stroke;
 mod tools;
 
 pub use actions::Action;
 pub use document::Document;
-pub use guard::{Dialog, Prompt};
+pub use prompt::{Dialog, Prompt};
 
 use super::{
     Frame, Mode,
@@ -38,8 +39,8 @@ pub(super) fn plugin(app: &mut App) {
         keys::chord,
         saving::finish,
         guard::intercept,
-        actions::obey,
-        document::report_unsaved,
+        actions::apply_actions,
+        guard::report_unsaved,
     );
     app.add_message::<Action>()
         .add_message::<FileDragAndDrop>()

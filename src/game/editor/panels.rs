@@ -4,14 +4,14 @@
 use super::{
     Action, Document,
     keys::{PALETTE, TOOLS},
-    marks::CutOff,
+    marks::{CutOff, swatch},
     stroke::Pen,
     tools::Tool,
 };
 use crate::{
     game::{
         Mode,
-        draw::{Art, Cell, Sheet},
+        draw::{Art, Cell},
         hud::{
             key_label,
             theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
@@ -32,24 +32,6 @@ const BAR: f32 = 35.0;
 const PALETTE_BAR: f32 = 40.0;
 /// A window narrower than this many points has no room for words that can be done without.
 const ROOMY: f32 = 1160.0;
-
-/// The picture that stands for a symbol.
-pub(super) fn swatch(symbol: Symbol) -> Cell {
-    let (column, row) = match symbol {
-        Symbol::Terrain(Terrain::Grass) => (0, 0),
-        Symbol::Terrain(Terrain::Road) => (1, 0),
-        Symbol::Terrain(Terrain::Mud) => (2, 0),
-        Symbol::Terrain(Terrain::Shallows) => (3, 0),
-        Symbol::Terrain(Terrain::DeepWater) => (4, 0),
-        Symbol::Terrain(Terrain::Wall) => (5, 0),
-        Symbol::Terrain(Terrain::Tree) => (6, 0),
-        Symbol::Marker(MarkerKind::Player) => (4, 1),
-        Symbol::Marker(MarkerKind::Enemy) => (5, 1),
-        Symbol::Marker(MarkerKind::Ogre) => (6, 1),
-        Symbol::Marker(MarkerKind::Treasure) => (7, 1),
-    };
-    Cell(Sheet::Tiles, column, row)
-}
 
 pub(super) fn show(
     mut contexts: EguiContexts,

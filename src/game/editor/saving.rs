@@ -1,6 +1,6 @@
 //! Writes the level in the background, and names new files.
 
-use super::{Dialog, Document, Prompt, document::Version, guard::Next};
+use super::{Dialog, Document, Prompt, document::Version, prompt::Next};
 use crate::{
     game::files::{LevelFile, LevelRequest, assets},
     level::{Format, Level, LevelError, source::read_bytes},
@@ -17,13 +17,13 @@ use std::{
 
 #[derive(Resource, Default)]
 pub(super) struct Saving {
-    running: Option<(Job, Task<Result<(), LevelError>>)>,
+    running: Option<(SaveRequest, Task<Result<(), LevelError>>)>,
     /// A save that was asked for meanwhile. Two at once could land in either order.
-    waiting: Option<Job>,
+    waiting: Option<SaveRequest>,
 }
 
 #[derive(Clone)]
-struct Job {
+struct SaveRequest {
     version: Version,
     from: PathBuf,
     to: PathBuf,
@@ -37,12 +37,16 @@ impl Saving {
     }
 
     pub fn start(&mut self, document: &mut Document, to: PathBuf, is_chosen: bool) {
-        self.waiting =
-            Some(Job { version: document.version(), from: document.path.clone(), to, is_chosen });
+        self.waiting = Some(SaveRequest {
+            version: document.version(),
+            from: document.path.clone(),
+            to,
+            is_chosen,
+        });
     }
 }
 
-impl Job {
+impl SaveRequest {
     /// Keeps the comments and keys that the level's own file has now.
     fn write(&self) -> Result<(), LevelError> {
         let started = Instant::now();
@@ -67,10 +71,10 @@ pub(super) fn finish(
     mut file: ResMut<LevelFile>,
     mut prompt: ResMut<Prompt>,
 ) {
-    let Some((job, task)) = &mut saving.running else {
-        if let Some(job) = saving.waiting.take() {
+    let Some((request, task)) = &mut saving.running else {
+        if let Some(request) = saving.waiting.take() {
             saving.running =
-                Some((job.clone(), IoTaskPool::get().spawn(async move { job.write() })));
+                Some((request.clone(), IoTaskPool::get().spawn(async move { request.write() })));
         }
         return;
     };
@@ -78,13 +82,13 @@ pub(super) fn finish(
         None => return,
         Some(Ok(())) => {
             // The file may have a new name or new costs from elsewhere, which a reload brings in.
-            if document.lacks_the_files_keys(&job.version) && prompt.next.is_none() {
+            if document.lacks_the_files_keys(&request.version) && prompt.next.is_none() {
                 prompt.next = Some(Next::Request(LevelRequest::Reload));
             }
-            document.mark_saved(job.version.clone());
-            document.path = job.to.clone();
-            file.adopt(job.to.clone());
-            prompt.notify(format!("Saved {}", job.to.display()));
+            document.mark_saved(request.version.clone());
+            document.path = request.to.clone();
+            file.adopt(request.to.clone());
+            prompt.notify(format!("Saved {}", request.to.display()));
         }
         Some(Err(error)) => {
             eprintln!("error: {error}");
