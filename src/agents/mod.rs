@@ -13,6 +13,7 @@ mod nav_grid;
 mod navigator;
 mod orders;
 mod packs;
+mod placement;
 mod progress;
 mod routes;
 mod searches;
@@ -27,6 +28,7 @@ pub use components::{
 pub use nav_grid::NavGrid;
 pub use navigator::{Navigator, SearchReport};
 pub use packs::Packs;
+pub use placement::Placement;
 pub use searches::{Delivery, Searches};
 
 use bevy::prelude::*;

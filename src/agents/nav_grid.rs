@@ -1,6 +1,6 @@
 //! The grid as a resource, and where it lies in the world.
 
-use super::Body;
+use super::{Body, Placement};
 use crate::{
     grid::{Grid, GridError, Tile},
     motion::{Effort, Ground},
@@ -19,24 +19,23 @@ pub struct NavGrid {
     /// Taken on first use after an edit, so that many edits in a row cost one snapshot.
     ground: OnceLock<Ground>,
     revision: u64,
-    origin: Vec2,
-    /// World units to a tile. Its y is negative, since rows run down and Bevy's y points up.
-    scale: Vec2,
+    placement: Placement,
 }
 
 impl NavGrid {
     /// Lays the grid out with square tiles of `tile_size` world units, centred on the world's
     /// origin.
     pub fn new(grid: Grid, tile_size: f32) -> Self {
-        let scale = Vec2::new(tile_size, -tile_size);
-        let origin = -scale * Vec2::new(grid.width() as f32, grid.height() as f32) / 2.0;
-        Self { grid, ground: OnceLock::new(), revision: next_revision(), origin, scale }
+        let size = Vec2::new(grid.width() as f32, grid.height() as f32);
+        let placement = Placement::new(Vec2::ZERO, tile_size);
+        let placement = placement.with_origin(placement.to_world(-size / 2.0));
+        Self { grid, ground: OnceLock::new(), revision: next_revision(), placement }
     }
 
     /// Moves the grid so that the top left corner of tile `0,0` is at `origin`.
     #[must_use]
     pub fn with_origin(self, origin: Vec2) -> Self {
-        Self { origin, ..self }
+        Self { placement: self.placement.with_origin(origin), ..self }
     }
 
     /// The tiles as they are now.
@@ -111,17 +110,17 @@ impl NavGrid {
     /// A point in tiles, such as a waypoint, as a point of the world.
     #[inline]
     pub fn to_world(&self, point: Vec2) -> Vec2 {
-        self.origin + point * self.scale
+        self.placement.to_world(point)
     }
 
     /// A point of the world as a point in tiles.
     #[inline]
     pub fn from_world(&self, world: Vec2) -> Vec2 {
-        (world - self.origin) / self.scale
+        self.placement.from_world(world)
     }
 
     pub(super) fn velocity_to_world(&self, velocity: Vec2) -> Vec2 {
-        velocity * self.scale
+        self.placement.velocity_to_world(velocity)
     }
 
     pub(super) fn ground(&self) -> &Ground {

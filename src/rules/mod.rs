@@ -9,11 +9,16 @@ pub use hunt::Grace;
 pub use simulation::Simulation;
 pub use units::{Enemy, Home, Player, Selected, Treasure, scatter_enemies};
 
-use crate::{agents::NavSet, level::Level};
+use crate::{
+    agents::{NavSet, Placement},
+    level::Level,
+};
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 
 /// World units to a tile: one for each pixel of the art.
 pub const TILE: f32 = 16.0;
+/// Where every level lies in the world.
+pub const PLACEMENT: Placement = Placement::new(Vec2::ZERO, TILE);
 /// Fixed steps in a second.
 pub const TICK_RATE: f64 = 60.0;
 

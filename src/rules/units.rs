@@ -1,6 +1,6 @@
 //! Turns a level's markers into orcs, enemies and treasure.
 
-use super::{CurrentLevel, Restart, TILE};
+use super::{CurrentLevel, PLACEMENT, Restart, TILE};
 use crate::{
     agents::{Agent, Arrived, Body, Failed, MoveTo, NavGrid, Urgent},
     grid::Tile,
@@ -51,10 +51,11 @@ pub(super) fn apply_level(
     if !is_restart && !level.is_changed() {
         return;
     }
-    let layout = NavGrid::new(level.grid().clone(), TILE).with_origin(Vec2::ZERO);
     match grid {
         Some(mut grid) => grid.replace(level.grid().clone()),
-        None => commands.insert_resource(layout.clone()),
+        None => commands.insert_resource(
+            NavGrid::new(level.grid().clone(), TILE).with_origin(PLACEMENT.to_world(Vec2::ZERO)),
+        ),
     }
 
     let before = applied.replace(level.0.clone()).filter(|_| !is_restart);
@@ -73,10 +74,10 @@ pub(super) fn apply_level(
         }
     }
     for &marker in level.markers().iter().filter(|marker| !old.contains(*marker)) {
-        spawn(&mut commands, &layout, marker);
+        spawn(&mut commands, marker);
     }
     if needs_orc && let Some(marker) = level.spawns().into_iter().find(is_orc) {
-        spawn(&mut commands, &layout, marker).insert(Unmarked);
+        spawn(&mut commands, marker).insert(Unmarked);
     }
 }
 
@@ -103,19 +104,19 @@ pub fn scatter_enemies(
     }
     // Neighbours on the map are then neighbours in memory.
     tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
-    let (grid, mut rng) = (grid.clone(), rng.fork());
+    let mut rng = rng.fork();
     commands.spawn_batch(tiles.into_iter().map(move |tile| {
         let point = tile.centre() + (Vec2::new(rng.f32(), rng.f32()) - 0.5) * 0.25;
-        (place(&grid, Marker { kind: MarkerKind::Enemy, tile }, point), Enemy, KNIGHT, Unmarked)
+        (place(Marker { kind: MarkerKind::Enemy, tile }, point), Enemy, KNIGHT, Unmarked)
     }));
 }
 
-fn place(grid: &NavGrid, marker: Marker, point: Vec2) -> (Home, Transform) {
-    (Home(marker), Transform::from_translation(grid.to_world(point).extend(0.0)))
+fn place(marker: Marker, point: Vec2) -> (Home, Transform) {
+    (Home(marker), Transform::from_translation(PLACEMENT.to_world(point).extend(0.0)))
 }
 
-fn spawn<'a>(commands: &'a mut Commands, grid: &NavGrid, marker: Marker) -> EntityCommands<'a> {
-    let place = place(grid, marker, marker.tile.centre());
+fn spawn<'a>(commands: &'a mut Commands, marker: Marker) -> EntityCommands<'a> {
+    let place = place(marker, marker.tile.centre());
     match marker.kind {
         MarkerKind::Player => commands.spawn((place, Player, ORC)),
         MarkerKind::Enemy => commands.spawn((place, Enemy, KNIGHT)),

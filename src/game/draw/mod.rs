@@ -13,7 +13,7 @@ pub use art::{Art, Cell, Sheet};
 pub use overview::{Overview, Swatches, texture};
 
 use super::Frame;
-use crate::{agents::NavGrid, rules::TILE};
+use crate::{agents::NavGrid, rules::PLACEMENT};
 use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_ecs_tilemap::TilemapPlugin;
 
@@ -56,7 +56,7 @@ pub struct OtherArt {
 
 /// A point in tiles, at a depth, as a point of the world.
 pub fn to_world(point: Vec2, depth: f32) -> Vec3 {
-    Vec3::new(point.x * TILE, -point.y * TILE, depth)
+    PLACEMENT.to_world(point).extend(depth)
 }
 
 pub(super) fn plugin(app: &mut App) {

@@ -4,7 +4,7 @@ use super::{Keys, Pointer, View};
 use crate::{
     agents::{Body, NavGrid},
     game::Mode,
-    rules::{CurrentLevel, Restart, Selected, TILE},
+    rules::{CurrentLevel, PLACEMENT, Restart, Selected},
 };
 use bevy::prelude::*;
 
@@ -128,8 +128,8 @@ pub(super) fn aim(
     camera: Single<(&mut Transform, &mut Projection)>,
 ) {
     let (mut transform, mut projection) = camera.into_inner();
-    let middle = view.to_tiles(view.size() / 2.0) * TILE;
-    transform.set_if_neq(Transform::from_xyz(middle.x, -middle.y, 0.0));
+    let middle = PLACEMENT.to_world(view.to_tiles(view.size() / 2.0));
+    transform.set_if_neq(Transform::from_translation(middle.extend(0.0)));
     if let Projection::Orthographic(projection) = &mut *projection {
         projection.scale = window.scale_factor() / view.zoom;
     }
