@@ -19,6 +19,7 @@ pub mod grid;
 pub mod level;
 pub mod motion;
 pub mod search;
+mod work;
 
 mod output;
 

@@ -1,18 +1,42 @@
 //! The editable grid of tile costs.
 
-use super::Tile;
-use std::{ops::RangeInclusive, sync::Arc};
-
-/// The stored cost of a tile that blocks.
-pub(crate) const BLOCKED: f32 = 0.0;
+use super::{BLOCKED, Rows, Tile};
+use std::{
+    any::Any,
+    fmt,
+    ops::RangeInclusive,
+    panic::RefUnwindSafe,
+    sync::{Arc, OnceLock},
+};
 
 /// A rectangle of tiles, each blocked or open at some cost.
 ///
 /// A clone shares its rows with the original, so it is instant, and a later edit copies one row.
-#[derive(Clone, Debug, PartialEq)]
+/// Clones also share what searches have worked out from any of them, until the last is dropped.
+#[derive(Clone)]
 pub struct Grid {
-    width: u32,
-    rows: Arc<[Arc<[f32]>]>,
+    rows: Rows,
+    cache: Arc<Cache>,
+}
+
+/// What the searches keep from one version of a grid for the next.
+#[derive(Default)]
+struct Cache(OnceLock<Box<dyn Any + Send + Sync>>);
+
+// What is being patched is out of the cache meanwhile, so a panic leaves nothing half done in it.
+impl RefUnwindSafe for Cache {}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.rows == other.rows
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Grid ")?;
+        f.debug_list().entries(self.rows.iter()).finish()
+    }
 }
 
 /// Why a grid can't be made or edited.
@@ -61,14 +85,14 @@ impl Grid {
             }
             Ok(Arc::from(row.as_slice()))
         });
-        Ok(Self { width, rows: rows.collect::<Result<_, _>>()? })
+        Self::from_rows(rows.collect::<Result<_, _>>()?)
     }
 
     /// A grid from rows of equal length, in which each cost is valid or [`BLOCKED`].
     pub(crate) fn from_rows(rows: Arc<[Arc<[f32]>]>) -> Result<Self, GridError> {
         let width = rows.first().map_or(0, |row| row.len());
         Self::check_size(width as u64, rows.len() as u64)?;
-        Ok(Self { width: width as u32, rows })
+        Ok(Self { rows: Rows::new(&rows), cache: Arc::default() })
     }
 
     /// Refuses a size past the limits, so that a reader can ask before it allocates.
@@ -82,26 +106,25 @@ impl Grid {
     /// The number of columns.
     #[inline]
     pub fn width(&self) -> u32 {
-        self.width
+        self.rows.width
     }
 
     /// The number of rows.
     #[inline]
     pub fn height(&self) -> u32 {
-        self.rows.len() as u32
+        self.rows.height
     }
 
     /// Whether the tile is on the grid.
     #[inline]
     pub fn contains(&self, tile: Tile) -> bool {
-        (tile.x as u32) < self.width && (tile.y as u32) < self.height()
+        (tile.x as u32) < self.width() && (tile.y as u32) < self.height()
     }
 
     /// The tile's cost, or `None` if it blocks or is outside.
     #[inline]
     pub fn cost(&self, tile: Tile) -> Option<f32> {
-        let cost = *self.rows.get(tile.y as usize)?.get(tile.x as usize)?;
-        (cost != BLOCKED).then_some(cost)
+        self.rows.cost(tile)
     }
 
     /// Whether the tile can be walked on.
@@ -117,37 +140,44 @@ impl Grid {
             return Err(GridError::Outside(tile));
         }
         if self.cost(tile) != cost {
-            let row = &mut Arc::make_mut(&mut self.rows)[tile.y as usize];
-            Arc::make_mut(row)[tile.x as usize] = value;
+            self.rows.row_mut(tile.y as usize)[tile.x as usize] = value;
         }
         Ok(())
     }
 
     /// Sets tiles side by side, which must be on the grid, to a cost that must be valid.
     pub(crate) fn fill_row(&mut self, y: usize, x: std::ops::Range<usize>, cost: Option<f32>) {
-        Arc::make_mut(&mut Arc::make_mut(&mut self.rows)[y])[x].fill(cost.unwrap_or(BLOCKED));
+        self.rows.row_mut(y)[x].fill(cost.unwrap_or(BLOCKED));
     }
 
     /// Every tile, row by row.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
-        let width = self.width as i32;
+        let width = self.width() as i32;
         (0..self.height() as i32).flat_map(move |y| (0..width).map(move |x| Tile::new(x, y)))
     }
 
     /// The tiles of this grid whose cost differs in `other`. Rows that the two share are skipped
     /// unread, so comparing a grid with an edited clone is quick.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Tile> + 'a {
-        (0..)
-            .zip(self.rows.iter())
-            .filter(|&(y, row)| !other.rows.get(y as usize).is_some_and(|o| Arc::ptr_eq(o, row)))
-            .flat_map(|(y, row)| (0..row.len() as i32).map(move |x| Tile::new(x, y)))
-            .filter(|&tile| self.cost(tile) != other.cost(tile))
+        self.rows.differences(&other.rows)
     }
 
-    /// The stored costs of a row, or `None` outside the grid.
     #[inline]
-    pub(super) fn row(&self, y: i32) -> Option<&[f32]> {
-        self.rows.get(y as usize).map(|row| &row[..])
+    pub(crate) fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
+    /// The cache that this grid shares with its clones. Only the searches use it, for one type.
+    #[inline]
+    pub(crate) fn cache<T: Any + Default + Send + Sync>(&self) -> &T {
+        let cache = self.cache.0.get_or_init(|| Box::new(T::default()));
+        cache.downcast_ref().expect("the cache has one type")
+    }
+
+    /// The same tiles with the cache of `other`, or with a new one.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn with_cache_of(self, other: Option<&Self>) -> Self {
+        Self { cache: other.map(|other| other.cache.clone()).unwrap_or_default(), ..self }
     }
 }
 

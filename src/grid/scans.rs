@@ -13,11 +13,12 @@ pub(crate) enum Marks {
 
 /// Four copies of the grid, one bit a tile, turned so that east, south, west and north each run
 /// towards higher bits. A *side* is the number of such a copy: half of its straight move's.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Scans {
-    /// Set for tiles that block or are marked.
+    open: Vec<u64>,
+    /// Set for tiles that block or are marked. They are bytes so that a scan can start at any.
     stops: Vec<u8>,
-    marked: Vec<u8>,
+    marks: Marks,
     /// For each side, the bit of tile 0,0 and what a step in x and a step in y add to it.
     axes: [[i32; 3]; 4],
 }
@@ -31,29 +32,67 @@ struct Plane {
 impl Scans {
     pub fn new(layout: &Layout, marks: Marks) -> Self {
         let east = Plane::of_open_tiles(layout);
-        let south = east.transposed(layout.stride as usize);
+        let south = east.transposed(layout.numbering.stride as usize);
         let (west, north) = (east.turned_around(), south.turned_around());
-        let bytes = 16 * (east.words.len() + south.words.len()) + 8;
-        let (mut stops, mut marked) = (Vec::with_capacity(bytes), Vec::with_capacity(bytes));
-        let mut axes = [[0; 3]; 4];
+        let words = 2 * (east.words.len() + south.words.len());
+        // A scan reads eight bytes at a time.
+        let (open, stops) = (Vec::with_capacity(words), vec![u8::MAX; 8 * words + 8]);
+        let mut scans = Self { open, stops, marks, axes: [[0; 3]; 4] };
         for (side, plane) in [east, south, west, north].into_iter().enumerate() {
-            let (first, row) = (8 * stops.len() as i32, 64 * plane.row_words as i32);
+            let start = scans.open.len();
+            let (first, row) = (64 * start as i32, 64 * plane.row_words as i32);
             let last = first + 64 * plane.words.len() as i32 - 1;
-            axes[side] = match side {
+            scans.axes[side] = match side {
                 0 => [first + row + 1, 1, row],
                 1 => [first + row + 1, row, 1],
                 2 => [last - row - 1, -1, -row],
                 _ => [last - row - 1, -row, -1],
             };
-            for (index, &open) in plane.words.iter().enumerate() {
-                let bits = if open == 0 { 0 } else { plane.marks(index, marks) };
-                stops.extend((bits | !open).to_le_bytes());
-                marked.extend(bits.to_le_bytes());
+            scans.open.extend(plane.words);
+            (start..scans.open.len()).for_each(|word| scans.update_stops(word, plane.row_words));
+        }
+        scans
+    }
+
+    /// Takes in which of the `edited` tiles are open now.
+    pub fn patch(&mut self, layout: &Layout, edited: &[Tile]) {
+        for &tile in edited {
+            let is_open = layout.weights[layout.node(tile) as usize] != 0;
+            if is_open == self.is_open(self.bit(0, tile)) {
+                continue;
+            }
+            for side in 0..4 {
+                let bit = self.bit(side, tile);
+                let row_words = self.axes[side][2 - side % 2].unsigned_abs() as usize / 64;
+                self.open[bit / 64] ^= 1 << (bit % 64);
+                for word in (bit - 1) / 64..(bit + 1) / 64 + 1 {
+                    for word in [word.wrapping_sub(row_words), word, word + row_words] {
+                        self.update_stops(word, row_words);
+                    }
+                }
             }
         }
-        // A scan reads eight bytes at a time.
-        stops.extend([u8::MAX; 8]);
-        Self { stops, marked, axes }
+    }
+
+    /// Works out the stops of one word, for a scan towards higher bits.
+    #[inline]
+    fn update_stops(&mut self, index: usize, row_words: usize) {
+        let word = |index: usize| self.open.get(index).copied().unwrap_or(0);
+        let behind = |index: usize| word(index) << 1 | word(index.wrapping_sub(1)) >> 63;
+        let ahead = |index: usize| word(index) >> 1 | word(index.wrapping_add(1)) << 63;
+        let (above, below) = (index.wrapping_sub(row_words), index.wrapping_add(row_words));
+        let passed = word(above) & !behind(above) | word(below) & !behind(below);
+        let marked = match self.marks {
+            Marks::JumpPoints => passed,
+            Marks::Corners => {
+                let coming = word(above) & !ahead(above) | word(below) & !ahead(below);
+                passed & behind(index) | coming & ahead(index)
+            }
+        };
+        let stops = marked | !word(index);
+        if let Some(bytes) = self.stops.as_chunks_mut().0.get_mut(index) {
+            *bytes = stops.to_le_bytes();
+        }
     }
 
     /// The bit of a tile, which must be on the grid.
@@ -92,25 +131,25 @@ impl Scans {
         }
     }
 
+    /// A stop that is open is a marked one.
     #[inline(always)]
-    pub fn is_marked(&self, bit: usize) -> bool {
-        self.marked[bit / 8] >> (bit % 8) & 1 != 0
+    pub fn is_open(&self, bit: usize) -> bool {
+        self.open[bit / 64] >> (bit % 64) & 1 != 0
     }
 
     pub fn bytes(&self) -> usize {
-        self.stops.capacity() + self.marked.capacity()
+        self.stops.len() + size_of_val(self.open.as_slice())
     }
 }
 
 impl Plane {
-    /// A tile with no move from it counts as blocked: no scan starts there or arrives.
     fn of_open_tiles(layout: &Layout) -> Self {
-        let row_words = (layout.stride as usize).div_ceil(64);
-        let rows = layout.moves.chunks(layout.stride as usize);
+        let stride = layout.numbering.stride as usize;
+        let (rows, row_words) = (layout.weights.chunks(stride), stride.div_ceil(64));
         let words = rows.flat_map(|row| row.chunks(64)).map(|tiles| {
             let mut flags = [0; 64];
-            for (flag, &moves) in flags.iter_mut().zip(tiles) {
-                *flag = u8::from(moves != 0);
+            for (flag, &weight) in flags.iter_mut().zip(tiles) {
+                *flag = u8::from(weight != 0);
             }
             // The product gathers the low bit of each of eight bytes in its top byte.
             let gather = |&bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080);
@@ -138,22 +177,6 @@ impl Plane {
     fn turned_around(&self) -> Self {
         let words = self.words.iter().rev().map(|word| word.reverse_bits()).collect();
         Self { words, row_words: self.row_words }
-    }
-
-    /// The marked tiles of one word, for a scan towards higher bits.
-    #[inline]
-    fn marks(&self, index: usize, marks: Marks) -> u64 {
-        let word = |index: usize| self.words.get(index).copied().unwrap_or(0);
-        let behind = |index: usize| word(index) << 1 | word(index.wrapping_sub(1)) >> 63;
-        let ahead = |index: usize| word(index) >> 1 | word(index + 1) << 63;
-        let (above, below) = (index - self.row_words, index + self.row_words);
-        let passed = word(above) & !behind(above) | word(below) & !behind(below);
-        let coming = word(above) & !ahead(above) | word(below) & !ahead(below);
-        word(index)
-            & match marks {
-                Marks::JumpPoints => passed,
-                Marks::Corners => passed & behind(index) | coming & ahead(index),
-            }
     }
 }
 

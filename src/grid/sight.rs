@@ -1,6 +1,6 @@
 //! Straight lines over the grid: what they touch and what they cost.
 
-use super::{Grid, Tile, costs::BLOCKED, floor};
+use super::{BLOCKED, Grid, Tile, floor};
 use glam::Vec2;
 
 impl Grid {
@@ -33,6 +33,9 @@ impl Grid {
     /// Whether a body of `radius` can go straight between two points and touch no blocked tile.
     /// The body is taken as the square around its circle, which errs on the safe side.
     pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        if !(from.x + from.y + to.x + to.y + radius).is_finite() {
+            return false;
+        }
         let (top, bottom) = if from.y <= to.y { (from, to) } else { (to, from) };
         let (left, right) = (from.x.min(to.x), from.x.max(to.x));
         let height = bottom.y - top.y;
@@ -45,14 +48,18 @@ impl Grid {
                 (low, high) = if slope < 0.0 { (leaves, enters) } else { (enters, leaves) };
             }
             let columns = floor(low - radius) as usize..=floor(high + radius) as usize;
-            let span = self.row(y).and_then(|row| row.get(columns));
+            let span = self.rows().row(y).get(columns);
             span.is_some_and(|span| !span.is_empty() && !span.contains(&BLOCKED))
         })
     }
 
     /// The cost of going straight between two points: each stretch's length times its tile's
-    /// cost. It is infinite through a blocked tile.
+    /// cost. It is infinite through a blocked tile, and to or from a point that is not on the grid.
     pub fn line_cost(&self, from: Vec2, to: Vec2) -> f32 {
+        let size = Vec2::new(self.width() as f32, self.height() as f32);
+        if ![from, to].iter().all(|point| (point.cmpge(Vec2::ZERO) & point.cmple(size)).all()) {
+            return f32::INFINITY;
+        }
         let (start, line) = (from.as_dvec2(), to.as_dvec2() - from.as_dvec2());
         let mut tile = Tile::containing(from);
         // The share of the line at which it leaves a column or a row.

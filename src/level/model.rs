@@ -1,7 +1,7 @@
 //! What a level holds.
 
 use super::{MarkerKind, Symbol, Terrain};
-use crate::grid::{BLOCKED, Grid, GridError, Regions, Tile};
+use crate::grid::{BLOCKED, Derived, Grid, GridError, Regions, Tile};
 use std::{path::PathBuf, sync::Arc};
 
 /// A row of terrain, shared between clones of a level until one of them edits it.
@@ -163,7 +163,7 @@ impl Level {
     pub fn spawns(&self) -> Vec<Marker> {
         let mut markers = self.markers.to_vec();
         if !markers.iter().any(|marker| marker.kind == MarkerKind::Player) {
-            let regions = Regions::new(&self.grid);
+            let regions = Regions::of(self.grid.rows());
             let centre = Tile::new(self.grid.width() as i32 / 2, self.grid.height() as i32 / 2);
             let largest = (0..).zip(regions.sizes()).max_by_key(|&(_, size)| size);
             let tile = largest.map(|(region, _)| regions.nearest(region, centre)[0]);

@@ -1,7 +1,7 @@
 //! What is valid in a level, but probably not meant.
 
 use super::{Level, Marker, MarkerKind, Symbol};
-use crate::grid::Regions;
+use crate::grid::{Derived, Regions};
 
 /// How many markers are named before the rest are only counted.
 const NAMED: usize = 10;
@@ -13,14 +13,14 @@ impl Level {
         if others.clone().next().is_none() {
             return Vec::new();
         }
-        let regions = Regions::new(&self.grid);
+        let regions = Regions::of(self.grid.rows());
         let mut reached = vec![false; regions.sizes().len()];
         let orcs = self.spawns().into_iter().filter(|marker| marker.kind == MarkerKind::Player);
-        for region in orcs.filter_map(|orc| regions.of(orc.tile)) {
+        for region in orcs.filter_map(|orc| regions.at(orc.tile)) {
             reached[region as usize] = true;
         }
         let joined =
-            |marker: &&Marker| regions.of(marker.tile).is_some_and(|r| reached[r as usize]);
+            |marker: &&Marker| regions.at(marker.tile).is_some_and(|r| reached[r as usize]);
         others.filter(|marker| !joined(marker)).copied().collect()
     }
 

@@ -7,7 +7,8 @@
 //! along the cheapest route.
 
 use super::{Cost, Node, Observer, Outcome, Space, nodes::Nodes, open_list::OpenList};
-use std::cell::RefCell;
+use crate::work::{Lent, NODES_PER_SLICE, Spares, finish};
+use std::{future::poll_fn, task::Poll};
 
 /// A* and its working memory. Once that has grown to fit, a search allocates nothing.
 #[derive(Debug, Default)]
@@ -26,25 +27,40 @@ impl AStar {
         starts: &[Node],
         observer: &mut impl Observer,
     ) -> Option<Node> {
-        let Self { open, nodes, expanded } = self;
-        open.reset(space.typical_step());
-        nodes.reset(space.node_count());
-        *expanded = 0;
+        finish(self.search_in_slices(space, starts, observer))
+    }
+
+    /// The same search, which pauses now and then so that other work can go first.
+    pub(crate) async fn search_in_slices(
+        &mut self,
+        space: &impl Space,
+        starts: &[Node],
+        observer: &mut impl Observer,
+    ) -> Option<Node> {
+        self.open.reset(space.typical_step());
+        self.nodes.reset(space.node_count());
+        self.expanded = 0;
 
         for &start in starts {
             let h = space.estimate(start);
-            nodes.open(start, 0, start);
-            open.push(h, start);
+            self.nodes.open(start, 0, start);
+            self.open.push(h, start);
             observer.reached(start, start, 0, h, Outcome::Added);
         }
+        poll_fn(|_| self.expand(space, observer)).await
+    }
 
+    /// Takes nodes from the open list until the search ends, or it is time to pause.
+    #[inline(never)]
+    fn expand(&mut self, space: &impl Space, observer: &mut impl Observer) -> Poll<Option<Node>> {
+        let Self { open, nodes, expanded } = self;
         while let Some(current) = open.pop_lowest_f() {
             // Improving a node leaves its old entry behind, to come up after it has closed.
             let Some((g_current, parent)) = nodes.close(current) else { continue };
             *expanded += 1;
             observer.closed(current, g_current);
             if space.is_goal(current) {
-                return Some(current);
+                return Poll::Ready(Some(current));
             }
 
             space.neighbours(current, parent, |next, step| {
@@ -61,19 +77,23 @@ impl AStar {
                 open.push(g.saturating_add(h), next);
                 observer.reached(next, current, g, h, outcome);
             });
+            if expanded.is_multiple_of(NODES_PER_SLICE) {
+                return Poll::Pending;
+            }
         }
-        None
+        Poll::Ready(None)
     }
 
-    /// The cost of the best way to `node` that the last search found.
+    /// The cost of the best way to `node` that the last search found, if it found one.
     #[inline]
     pub fn cost_to(&self, node: Node) -> Option<Cost> {
-        self.nodes.g(node)
+        self.nodes.has(node).then(|| self.nodes.g(node))?
     }
 
-    /// The way from `node`, which the last search reached, back to its start, both included.
+    /// The way from `node` back to its start, both included. It is empty unless the last search
+    /// reached `node`.
     pub fn way_back(&self, node: Node) -> impl Iterator<Item = Node> + Clone {
-        std::iter::successors(Some(node), |&node| {
+        std::iter::successors(self.cost_to(node).map(|_| node), |&node| {
             Some(self.nodes.parent(node)).filter(|&parent| parent != node)
         })
     }
@@ -83,9 +103,9 @@ impl AStar {
         self.expanded
     }
 
-    /// Lends this thread's working memory. Calls must not nest.
-    pub(crate) fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static SHARED: RefCell<AStar> = RefCell::default());
-        SHARED.with_borrow_mut(work)
+    /// Working memory that earlier searches have grown.
+    pub(crate) fn lend() -> Lent<Self> {
+        static SPARES: Spares<AStar> = Spares::new();
+        SPARES.lend()
     }
 }

@@ -1,77 +1,97 @@
-//! The default search: the quickest optimal one that a map and its ready tables allow.
+//! The default search: the quickest optimal one that a map and its tables allow.
 
 use super::{
-    AStar, Cost, NoRoute, Node, Observer, Route, Snapshot, Space, jumps::Jumps, tiles::Tiles,
+    AStar, Cost, NoRoute, Node, Observer, Route, Snapshot, Space,
+    jumps::Jumps,
+    tables::{Hubs, Landmarks, Tables},
+    tiles::Tiles,
 };
-use crate::grid::Tile;
-use rayon::prelude::*;
+use crate::{
+    grid::Tile,
+    work::{finish, for_each},
+};
 
-/// Looking this many routes up is quicker than one search.
-const FEW_GOALS: usize = 6;
+/// Between tiles this near each other, a search is quicker than bringing tables up to date.
+const NEAR: u32 = 16;
 
 impl Snapshot {
     /// The cheapest route between two tiles.
     pub fn route(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
+        finish(self.route_in_slices(from, to))
+    }
+
+    pub(super) async fn route_in_slices(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
         self.check_joined(from, to)?;
         let layout = self.layout();
         if layout.uniform && layout.is_direct(from, to) {
-            let cost = layout.real_cost(layout.octile(from, to));
-            return Ok(Route::from_way_back([to, from].into_iter(), cost, 0));
+            return Ok(Route::from_way_back([to, from].into_iter(), 0).priced(self.grid(), true));
         }
-        if let Some(hubs) = self.ready_hubs() {
-            return hubs.route(layout, from, to).ok_or(NoRoute::Sealed);
-        }
+        let is_near = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) <= NEAR;
+        let tables = if is_near { self.current_tables() } else { self.tables().await };
         let (start, goal) = (layout.node(from), layout.node(to));
-        match self.ready_landmarks().is_some_and(|table| table.favour_going_back(start, goal)) {
-            true => self.search_backwards(from, &[goal]),
-            false => self.best_search(&[start], to),
+        if let Some(tables) = tables
+            && let Some(hubs) = tables.hubs()
+        {
+            if let Some(route) = self.look_up(tables, hubs, from, to) {
+                return Ok(route);
+            } else if layout.uniform {
+                return self.jump_search(&[start], to, hubs.bound_to(to), &mut ()).await;
+            }
+        }
+        match tables.and_then(|tables| tables.landmarks()) {
+            Some(landmarks) if landmarks.favour_going_back(start, goal) => {
+                self.search_backwards(from, &[goal], Some(landmarks)).await
+            }
+            landmarks => self.best_search(&[start], to, landmarks).await,
         }
     }
 
     /// The cheapest route for each `(from, to)`, in the same order, found on all cores.
     pub fn routes(&self, trips: &[(Tile, Tile)]) -> Vec<Result<Route, NoRoute>> {
-        trips.par_iter().map(|&(from, to)| self.route(from, to)).collect()
+        let mut routes = vec![Err(NoRoute::Sealed); trips.len()];
+        let batch = trips.len() / 256 + 1;
+        for_each(routes.chunks_mut(batch).zip(trips.chunks(batch)), |(routes, trips)| {
+            for (route, &(from, to)) in routes.iter_mut().zip(trips) {
+                *route = self.route(from, to);
+            }
+        });
+        routes
     }
 
-    /// The cheapest route to any of `goals`, at no more than the price of one search however many they are. Goals that are
-    /// blocked or sealed off are passed over; if that leaves none, the error is
-    /// [`NoRoute::Sealed`].
-    pub fn route_to_nearest(&self, from: Tile, goals: &[Tile]) -> Result<Route, NoRoute> {
-        let region = self.regions().of(from).ok_or(NoRoute::StartBlocked)?;
-        let joined = goals.iter().filter(|&&goal| self.regions().of(goal) == Some(region));
-        let ends: Vec<Node> = joined.map(|&goal| self.layout().node(goal)).collect();
-        if ends.len() <= if self.ready_hubs().is_some() { FEW_GOALS } else { 1 } {
-            let routes =
-                ends.iter().filter_map(|&end| self.route(from, self.layout().tile(end)).ok());
-            return routes.min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or(NoRoute::Sealed);
-        }
-        // Backwards, the heuristic has one tile to aim at.
-        self.search_backwards(from, &ends)
-    }
-
-    /// The cheapest route to `to` or, if there is none, to the reachable tile nearest to it in a
-    /// straight line. Of several as near, it takes the cheapest to reach.
-    pub fn route_towards(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
-        let region = self.regions().of(from).ok_or(NoRoute::StartBlocked)?;
-        match self.regions().of(to) == Some(region) {
-            true => self.route(from, to),
-            false => self.route_to_nearest(from, &self.regions().nearest(region, to)),
-        }
+    /// The route that the labels give, if no edit has touched it.
+    #[inline]
+    fn look_up(&self, tables: &Tables, hubs: &Hubs, from: Tile, to: Tile) -> Option<Route> {
+        let is_edited = !tables.is_fresh();
+        let route = hubs.route(from, to).filter(|route| {
+            !is_edited || (hubs.is_untouched(self.layout(), route) && !hubs.was_direct(from, to))
+        });
+        Some(route?.priced(self.grid(), true))
     }
 
     /// A step costs the same both ways, so a route can be found from its end.
-    fn search_backwards(&self, from: Tile, ends: &[Node]) -> Result<Route, NoRoute> {
-        let mut route = self.best_search(ends, from)?;
+    pub(super) async fn search_backwards(
+        &self,
+        from: Tile,
+        ends: &[Node],
+        landmarks: Option<&Landmarks>,
+    ) -> Result<Route, NoRoute> {
+        let mut route = self.best_search(ends, from, landmarks).await?;
         route.waypoints.reverse();
         Ok(route)
     }
 
-    fn best_search(&self, starts: &[Node], to: Tile) -> Result<Route, NoRoute> {
-        match (self.layout().uniform, self.ready_landmarks()) {
-            (true, Some(_)) => self.jump_search(starts, to, self.landmark_bound(to), &mut ()),
-            (true, None) => self.jump_search(starts, to, self.octile_bound(to), &mut ()),
-            (false, Some(_)) => self.tile_search(starts, to, self.landmark_bound(to), &mut ()),
-            (false, None) => self.tile_search(starts, to, self.octile_bound(to), &mut ()),
+    async fn best_search(
+        &self,
+        starts: &[Node],
+        to: Tile,
+        landmarks: Option<&Landmarks>,
+    ) -> Result<Route, NoRoute> {
+        let (octile, unwatched) = (self.octile_bound(to), &mut ());
+        match (self.layout().uniform, landmarks.map(|table| self.landmark_bound(table, to))) {
+            (true, Some(bound)) => self.jump_search(starts, to, bound, unwatched).await,
+            (true, None) => self.jump_search(starts, to, octile, unwatched).await,
+            (false, Some(bound)) => self.tile_search(starts, to, bound, unwatched).await,
+            (false, None) => self.tile_search(starts, to, octile, unwatched).await,
         }
     }
 
@@ -83,29 +103,33 @@ impl Snapshot {
     }
 
     /// The landmark heuristic: a lower bound, under the default movement rule, on the cost to the
-    /// open tile `goal` from a node of its region. The first use builds the landmarks.
+    /// open tile `goal` from a node of its region.
     #[inline]
-    pub(super) fn landmark_bound(&self, goal: Tile) -> impl Fn(Node) -> Cost + Copy {
-        let (landmarks, octile) = (self.landmarks(), self.octile_bound(goal));
-        let goal = self.layout().node(goal);
+    pub(super) fn landmark_bound(
+        &self,
+        landmarks: &Landmarks,
+        goal: Tile,
+    ) -> impl Fn(Node) -> Cost + Copy {
+        let (bound, octile) =
+            (landmarks.bound_to(self.layout().node(goal)), self.octile_bound(goal));
         #[inline(always)]
-        move |node| landmarks.bound(node, goal).max(octile(node))
+        move |node| bound(node).max(octile(node))
     }
 
     /// A* tile by tile, from the best of some open nodes to an open tile.
-    pub(super) fn tile_search(
+    pub(super) async fn tile_search(
         &self,
         starts: &[Node],
         to: Tile,
         estimate: impl Fn(Node) -> Cost,
         observer: &mut impl Observer,
     ) -> Result<Route, NoRoute> {
-        let (layout, goal) = (self.layout(), self.layout().node(to));
-        self.solve(&Tiles { layout, is_goal: move |node| node == goal, estimate }, starts, observer)
+        let layout = self.layout();
+        self.solve(Tiles { layout, goal: Some(layout.node(to)), estimate }, starts, observer).await
     }
 
     /// Like [`tile_search`](Self::tile_search), by jump points. The layout must be uniform.
-    pub(super) fn jump_search(
+    pub(super) async fn jump_search(
         &self,
         starts: &[Node],
         to: Tile,
@@ -114,22 +138,19 @@ impl Snapshot {
     ) -> Result<Route, NoRoute> {
         let (layout, scans) = (self.layout(), self.jump_points());
         debug_assert!(layout.uniform);
-        self.solve(&Jumps { layout, scans, goal: layout.node(to), estimate }, starts, observer)
+        self.solve(Jumps { layout, scans, goal: layout.node(to), estimate }, starts, observer).await
     }
 
     /// Runs A* on a space whose nodes and costs are the layout's.
-    pub(super) fn solve(
+    async fn solve(
         &self,
-        space: &impl Space,
+        space: impl Space,
         starts: &[Node],
         observer: &mut impl Observer,
     ) -> Result<Route, NoRoute> {
-        let layout = self.layout();
-        AStar::with(|astar| {
-            let end = astar.search(space, starts, observer).ok_or(NoRoute::Sealed)?;
-            let cost = layout.real_cost(astar.cost_to(end).unwrap_or_default());
-            let tiles = astar.way_back(end).map(|node| layout.tile(node));
-            Ok(Route::from_way_back(tiles, cost, astar.expanded()))
-        })
+        let (layout, mut astar) = (self.layout(), AStar::lend());
+        let end = astar.search_in_slices(&space, starts, observer).await.ok_or(NoRoute::Sealed)?;
+        let tiles = astar.way_back(end).map(|node| layout.tile(node));
+        Ok(Route::from_way_back(tiles, astar.expanded()).priced(self.grid(), layout.uniform))
     }
 }

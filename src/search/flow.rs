@@ -2,7 +2,8 @@
 
 use super::{AStar, Cost, Node, Observer, Snapshot, Space};
 use crate::grid::{Layout, MOVES, Tile};
-use std::cell::Cell;
+use crate::work::{Pace, finish};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The cheapest way to one target from many tiles at once.
 #[derive(Debug)]
@@ -37,14 +38,22 @@ impl Flow {
 impl FlowField {
     /// A field over every open tile. Those that can't reach `target` lead as near as they can.
     pub fn whole(map: &Snapshot, target: Tile) -> Self {
-        Self::flood(map, target, &map.regions().nearest_in_each(target), usize::MAX)
+        finish(Self::whole_in_slices(map, target))
     }
 
     /// A field over the `tiles` tiles from which `target` is cheapest to reach. Its time does not
     /// grow with the map.
     pub fn around(map: &Snapshot, target: Tile, tiles: usize) -> Self {
+        finish(Self::around_in_slices(map, target, tiles))
+    }
+
+    pub(crate) async fn whole_in_slices(map: &Snapshot, target: Tile) -> Self {
+        Self::flood(map, target, &map.regions().nearest_in_each(target), usize::MAX).await
+    }
+
+    pub(crate) async fn around_in_slices(map: &Snapshot, target: Tile, tiles: usize) -> Self {
         let source = map.grid().is_open(target).then_some(target);
-        Self::flood(map, target, source.as_slice(), tiles)
+        Self::flood(map, target, source.as_slice(), tiles).await
     }
 
     /// The tile that the field leads to.
@@ -65,48 +74,49 @@ impl FlowField {
         (x < self.width && y < self.height).then(|| (y * self.width + x) as usize)
     }
 
-    fn flood(map: &Snapshot, target: Tile, sources: &[Tile], budget: usize) -> Self {
+    async fn flood(map: &Snapshot, target: Tile, sources: &[Tile], budget: usize) -> Self {
         let layout = map.layout();
         let starts: Vec<Node> = sources.iter().map(|&tile| layout.node(tile)).collect();
         let (low, high) = (Tile::new(i32::MAX, i32::MAX), Tile::new(0, 0));
         let mut bounds = Bounds { layout, low, high, dearest: 0 };
-        AStar::with(|astar| {
-            astar.search(&Flood { layout, budget: Cell::new(budget) }, &starts, &mut bounds);
-            let Bounds { low, high, dearest, .. } = bounds;
-            let span = |low: i32, high: i32| (high - low + 1).max(0) as u32;
-            let (width, height) = (span(low.x, high.x), span(low.y, high.y));
-            let home = map.regions().of(target);
-            let all_joined = sources == [target];
+        let (mut astar, flood) = (AStar::lend(), Flood { layout, budget: budget.into() });
+        astar.search_in_slices(&flood, &starts, &mut bounds).await;
+        let Bounds { low, high, dearest, .. } = bounds;
+        let span = |low: i32, high: i32| (high - low + 1).max(0) as u32;
+        let (width, height) = (span(low.x, high.x), span(low.y, high.y));
+        let home = map.regions().at(target);
+        let all_joined = sources == [target];
 
-            let mut cells = Vec::with_capacity(width as usize * height as usize);
-            for y in low.y..=high.y {
-                cells.extend((low.x..=high.x).map(|x| {
-                    let (tile, node) = (Tile::new(x, y), layout.node(Tile::new(x, y)));
-                    let g = astar.cost_to(node).filter(|&g| g <= dearest)?;
-                    let allowed = layout.moves[node as usize];
-                    let (mut moves, mut level) = (0, true);
-                    layout.steps(node, allowed, |direction, next, step| {
-                        let begins_way = astar.cost_to(next).is_some_and(|rest| rest + step == g);
-                        moves |= u8::from(begins_way) << direction;
-                        level &= layout.weights[next as usize] == layout.weights[node as usize];
-                    });
-                    Some(Flow {
-                        cost: layout.real_cost(g) as f32,
-                        cut_off: !all_joined && map.regions().of(tile) != home,
-                        in_the_open: allowed == u8::MAX && level,
-                        moves,
-                    })
-                }));
-            }
-            Self { target, corner: low, width, height, cells }
-        })
+        let mut cells = Vec::with_capacity(width as usize * height as usize);
+        let mut pace = Pace::default();
+        for y in low.y..=high.y {
+            cells.extend((low.x..=high.x).map(|x| {
+                let (tile, node) = (Tile::new(x, y), layout.node(Tile::new(x, y)));
+                let g = astar.cost_to(node).filter(|&g| g <= dearest)?;
+                let allowed = layout.moves[node as usize];
+                let (mut moves, mut level) = (0, true);
+                layout.steps(node, allowed, |direction, next, step| {
+                    let begins_way = astar.cost_to(next).is_some_and(|rest| rest + step == g);
+                    moves |= u8::from(begins_way) << direction;
+                    level &= layout.weights[next as usize] == layout.weights[node as usize];
+                });
+                Some(Flow {
+                    cost: layout.real_cost(g) as f32,
+                    cut_off: !all_joined && map.regions().at(tile) != home,
+                    in_the_open: allowed == u8::MAX && level,
+                    moves,
+                })
+            }));
+            pace.after(width as usize).await;
+        }
+        Self { target, corner: low, width, height, cells }
     }
 }
 
 /// Dijkstra's search, which stops when it has closed `budget` tiles.
 struct Flood<'a> {
     layout: &'a Layout,
-    budget: Cell<usize>,
+    budget: AtomicUsize,
 }
 
 impl Space for Flood<'_> {
@@ -124,7 +134,9 @@ impl Space for Flood<'_> {
     }
 
     fn is_goal(&self, _node: Node) -> bool {
-        self.budget.replace(self.budget.get().saturating_sub(1)) <= 1
+        let left = self.budget.load(Relaxed);
+        self.budget.store(left.saturating_sub(1), Relaxed);
+        left <= 1
     }
 
     fn typical_step(&self) -> Cost {

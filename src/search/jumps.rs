@@ -44,7 +44,7 @@ impl<H: Fn(Node) -> Cost> Space for Jumps<'_, H> {
                     at = layout.ahead(at, direction, 1);
                     bits = [bits[0].wrapping_add(steps[0]), bits[1].wrapping_add(steps[1])];
                     diagonals += 1;
-                    let cost = 2 * Layout::DIAGONAL * diagonals;
+                    let cost = self.cost(Layout::DIAGONAL * diagonals);
                     self.jump(left, bits[0], at, cost, &mut visit);
                     self.jump(right, bits[1], at, cost, &mut visit);
                 }
@@ -74,6 +74,11 @@ impl<H: Fn(Node) -> Cost> Space for Jumps<'_, H> {
 }
 
 impl<H> Jumps<'_, H> {
+    #[inline(always)]
+    fn cost(&self, length: u64) -> Cost {
+        2 * Cost::from(self.layout.lightest) * length
+    }
+
     /// Visits the jump point, if any, straight ahead of the node `from`, whose bit is `bit`.
     #[inline(always)]
     fn jump(
@@ -85,9 +90,9 @@ impl<H> Jumps<'_, H> {
         visit: &mut impl FnMut(Node, Cost),
     ) {
         let run = self.scans.run(bit);
-        if self.scans.is_marked(bit + run) {
+        if self.scans.is_open(bit + run) {
             let next = self.layout.ahead(from, 2 * side, run as u32);
-            visit(next, cost + 2 * Layout::STRAIGHT * run as Cost);
+            visit(next, cost + self.cost(Layout::STRAIGHT * run as Cost));
         }
     }
 

@@ -5,15 +5,15 @@ mod auto;
 mod family;
 mod flow;
 mod graph;
-mod hubs;
 mod jumps;
-mod landmarks;
+mod nearest;
 mod nodes;
 mod open_list;
 mod options;
 mod route;
 mod snapshot;
 mod space;
+mod tables;
 mod tiles;
 mod trace;
 
@@ -24,8 +24,9 @@ pub use graph::{Graph, GraphError, Place, Road};
 pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 pub use route::{NoRoute, Route};
 pub use snapshot::Snapshot;
-use snapshot::Wanted;
 pub use space::{Cost, Node, Observer, Outcome, Space};
+#[cfg(feature = "plugin")]
+pub(crate) use tables::Tables;
 pub use trace::{Entry, Replay, State, Trace};
 #[cfg(any(feature = "cli", feature = "game"))]
 pub(crate) use trace::{Rounded, excess};

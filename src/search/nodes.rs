@@ -23,6 +23,11 @@ impl Nodes {
     }
 
     #[inline]
+    pub fn has(&self, node: Node) -> bool {
+        (node as usize) < self.records.len()
+    }
+
+    #[inline]
     pub fn g(&self, node: Node) -> Option<Cost> {
         let (g, _, stamp) = self.records[node as usize];
         (stamp >= self.open_stamp).then_some(g)

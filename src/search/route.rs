@@ -1,7 +1,7 @@
 //! What a search returns.
 
-use crate::grid::{Tile, bend};
-use std::cell::Cell;
+use crate::grid::{Grid, Tile, bend};
+use std::{cell::Cell, f64::consts::SQRT_2};
 
 /// A way from one tile to another.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,12 +41,8 @@ pub enum NoRoute {
 
 impl Route {
     /// A shortest route through `tiles`, given from the end back to the start. Between two that
-    /// are not in line, it takes the diagonal steps first.
-    pub(super) fn from_way_back(
-        tiles: impl Iterator<Item = Tile>,
-        cost: f64,
-        expanded: usize,
-    ) -> Self {
+    /// are not in line, it takes the diagonal steps first. It has yet to be priced.
+    pub(super) fn from_way_back(tiles: impl Iterator<Item = Tile>, expanded: usize) -> Self {
         // Gathered here first, so that the result is allocated once.
         thread_local!(static TURNS: Cell<Vec<Tile>> = const { Cell::new(Vec::new()) });
         let mut turns = TURNS.take();
@@ -66,14 +62,46 @@ impl Route {
         turns.extend(last);
         let waypoints = turns.iter().rev().copied().collect();
         TURNS.set(turns);
-        Self { waypoints, cost, expanded, shortest: true }
+        Self { waypoints, cost: 0.0, expanded, shortest: true }
+    }
+
+    /// Takes its cost from the grid, since a search's whole numbers may be rounded. `uniform`
+    /// promises that all its tiles cost the same.
+    #[inline]
+    pub(super) fn priced(self, grid: &Grid, uniform: bool) -> Self {
+        self.priced_by(grid, uniform, SQRT_2)
+    }
+
+    /// Like [`priced`](Self::priced), with diagonal steps of this length.
+    #[inline]
+    pub(super) fn priced_by(mut self, grid: &Grid, uniform: bool, diagonal: f64) -> Self {
+        let cost = |tile| grid.cost(tile).map_or(f64::INFINITY, f64::from);
+        // The sums over the straight steps and over the diagonal ones.
+        let mut sums = [0.0; 2];
+        for (from, (dx, dy), steps) in self.legs() {
+            let at = |step: i32| cost(Tile::new(from.x + dx * step, from.y + dy * step));
+            sums[usize::from(dx * dy != 0)] += match uniform {
+                true => f64::from(steps),
+                false => (1..steps).map(at).sum::<f64>() + (at(0) + at(steps)) / 2.0,
+            };
+        }
+        let each = if uniform { cost(self.waypoints[0]) } else { 1.0 };
+        self.cost = (sums[0] + sums[1] * diagonal) * each;
+        self
+    }
+
+    /// The first tile of each straight stretch, its heading and its number of steps.
+    #[inline]
+    pub(super) fn legs(&self) -> impl Iterator<Item = (Tile, (i32, i32), i32)> {
+        self.waypoints.windows(2).map(|leg| {
+            let steps = (leg[1].x - leg[0].x).abs().max((leg[1].y - leg[0].y).abs());
+            (leg[0], heading(leg[0], leg[1]), steps)
+        })
     }
 
     /// Every tile of the route, both ends included.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
-        let legs = self.waypoints.windows(2).flat_map(|leg| {
-            let (from, (dx, dy)) = (leg[0], heading(leg[0], leg[1]));
-            let steps = (leg[1].x - from.x).abs().max((leg[1].y - from.y).abs());
+        let legs = self.legs().flat_map(|(from, (dx, dy), steps)| {
             (0..steps).map(move |step| from.offset(dx * step, dy * step))
         });
         legs.chain(self.waypoints.last().copied())

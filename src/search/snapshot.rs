@@ -1,45 +1,98 @@
 //! A grid frozen for searching, with everything that is worked out from it.
 
-use super::{Algorithm, Heuristic, NoRoute, Options, hubs::Hubs, landmarks::Landmarks};
-use crate::grid::{Grid, Layout, Marks, Regions, Scans, Tile};
-use std::sync::{Arc, OnceLock};
+use super::{
+    Algorithm, Heuristic, NoRoute, Options,
+    tables::{Landmarks, Tables},
+};
+use crate::{
+    grid::{Derived, Grid, Layout, Marks, Regions, Rows, Scans, Tile, Version, Versions},
+    work::{finish, finish_while, pause},
+};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// What all of a snapshot's tables may take together.
 const BYTES_PER_TILE: usize = 64;
 /// On a huge map, a table makes do with less.
 const LARGEST_TABLE: usize = 224 << 20;
 
-/// Asked now and then during long work, which is given up once it says no.
-pub(super) type Wanted<'a> = &'a (dyn Fn() -> bool + Sync);
-
-/// A grid as it was at one moment. Taking, cloning and dropping one is instant, and threads can
-/// share it.
+/// A grid as it was at one moment. Taking and cloning one is instant, and threads can share it.
 ///
-/// Whatever searches need is worked out on first use and kept here. An edit to the grid needs a
-/// new snapshot, so an answer never comes from stale tables.
+/// Whatever searches need is worked out on first use. Take a new snapshot after each edit: it
+/// takes over what the earlier ones of that grid worked out, patched where the edits lie, and
+/// uses their tables only as far as those still hold.
 #[derive(Clone, Debug)]
 pub struct Snapshot(Arc<Frozen>);
 
 #[derive(Debug)]
 struct Frozen {
     grid: Grid,
-    derived: Derived,
+    layout: OnceLock<Arc<Version<LayoutAndScans>>>,
+    regions: OnceLock<Arc<Version<Regions>>>,
+    /// The tables of this or an earlier version of the grid.
+    inherited: Option<Arc<Tables>>,
+    /// Those, brought up to date, if they can be.
+    followed: OnceLock<Option<Arc<Tables>>>,
+    /// The tables that were built for this snapshot.
+    built: OnceLock<Arc<Tables>>,
+    /// For searches that ask for landmarks, where the tables are of another kind.
+    landmarks: OnceLock<Landmarks>,
+    /// Whether later snapshots of the grid inherit its tables. If not, its maker keeps them.
+    hands_on: bool,
 }
 
-#[derive(Debug, Default)]
-struct Derived {
-    layout: OnceLock<Layout>,
-    regions: OnceLock<Regions>,
+/// What passes from one snapshot of a grid to the next.
+#[derive(Default)]
+struct Cache {
+    layouts: Versions<LayoutAndScans>,
+    regions: Versions<Regions>,
+    tables: Mutex<Option<Arc<Tables>>>,
+}
+
+#[derive(Clone, Debug)]
+struct LayoutAndScans {
+    layout: Layout,
     jump_points: OnceLock<Scans>,
-    landmarks: OnceLock<Landmarks>,
-    /// Set when preparing ends: to `None` where landmarks stand in.
-    hubs: OnceLock<Option<Hubs>>,
+}
+
+impl Derived for LayoutAndScans {
+    fn of(rows: &Rows) -> Self {
+        Self { layout: Layout::of(rows), jump_points: OnceLock::new() }
+    }
+
+    fn patch(&mut self, rows: &Rows, edited: &[Tile]) -> Option<()> {
+        self.layout.patch(rows, edited)?;
+        self.jump_points.get_mut().into_iter().for_each(|scans| scans.patch(&self.layout, edited));
+        Some(())
+    }
 }
 
 impl Snapshot {
     /// Freezes the grid as it is now.
     pub fn of(grid: &Grid) -> Self {
-        Self(Arc::new(Frozen { grid: grid.clone(), derived: Derived::default() }))
+        let inherited = latest_tables(grid).clone();
+        Self::new(grid, inherited, true)
+    }
+
+    /// A snapshot that has these tables to go by, whatever other threads are doing. Tables may
+    /// pick another of two equal routes, so a replay needs that.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn with_tables(grid: &Grid, tables: Option<Arc<Tables>>) -> Self {
+        Self::new(grid, tables, false)
+    }
+
+    fn new(grid: &Grid, inherited: Option<Arc<Tables>>, hands_on: bool) -> Self {
+        let (layout, regions, followed, built, landmarks) = Default::default();
+        let grid = grid.clone();
+        Self(Arc::new(Frozen {
+            grid,
+            layout,
+            regions,
+            inherited,
+            followed,
+            built,
+            landmarks,
+            hands_on,
+        }))
     }
 
     /// The frozen grid.
@@ -49,7 +102,7 @@ impl Snapshot {
     }
 
     /// Builds the tables that make searches quicker. Other threads can search meanwhile, and get
-    /// routes of the same cost.
+    /// routes of the same cost. Later snapshots of the grid gain from them too.
     pub fn prepare(&self) {
         self.prepare_while(&|| true);
     }
@@ -57,9 +110,7 @@ impl Snapshot {
     /// Like [`prepare`](Self::prepare), but gives up soon after `wanted` turns false. It is asked
     /// often, so it should be as cheap as reading a flag.
     pub fn prepare_while(&self, wanted: &(dyn Fn() -> bool + Sync)) {
-        if !self.is_prepared() {
-            self.build_tables(wanted);
-        }
+        finish_while(self.prepare_in_slices(), wanted);
     }
 
     /// Works out now whatever a search with these options would use, and nothing else.
@@ -72,40 +123,54 @@ impl Snapshot {
             self.jump_points();
         }
         if options.grid_heuristic() == Heuristic::Landmarks {
-            self.landmarks();
+            finish(self.landmarks());
         }
     }
 
-    fn build_tables(&self, wanted: Wanted) -> Option<()> {
-        let layout = wanted().then(|| self.layout())?;
-        let regions = wanted().then(|| self.regions())?;
-        let mut hubs = None;
+    pub(crate) async fn prepare_in_slices(&self) -> Arc<Tables> {
+        if let Some(tables) = self.fresh_tables() {
+            return tables.clone();
+        }
+        let layout = self.layout();
+        pause().await;
+        let regions = self.regions();
+        pause().await;
         if layout.uniform {
-            wanted().then(|| self.jump_points())?;
-            hubs = wanted().then(|| Hubs::new(layout, self.room(), wanted))?;
+            self.jump_points();
+            pause().await;
         }
-        if hubs.is_none() && self.ready_landmarks().is_none() {
-            let landmarks =
-                wanted().then(|| Landmarks::new(layout, regions, self.room(), wanted))??;
-            self.0.derived.landmarks.get_or_init(|| landmarks);
-        }
-        self.0.derived.hubs.set(hubs).ok()
+        let tables = Tables::build(self.grid().rows(), layout, regions, self.room()).await;
+        let tables = self.0.built.get_or_init(|| Arc::new(tables));
+        self.hand_on(Some(tables));
+        tables.clone()
     }
 
     /// The bytes that one more table may take.
     fn room(&self) -> usize {
         let tiles = self.grid().width() as usize * self.grid().height() as usize;
-        (BYTES_PER_TILE * tiles).saturating_sub(self.0.derived.row_bytes()).min(LARGEST_TABLE)
+        (BYTES_PER_TILE * tiles).saturating_sub(self.row_bytes()).min(LARGEST_TABLE)
     }
 
-    /// Whether the tables are ready.
+    /// Whether there are tables that were built for the grid just as it is here.
     pub fn is_prepared(&self) -> bool {
-        self.0.derived.hubs.get().is_some()
+        self.fresh_tables().is_some()
     }
 
     /// The size of all that has been worked out from the grid so far.
     pub fn table_bytes(&self) -> usize {
-        self.0.derived.bytes()
+        let Frozen { built, followed, inherited, landmarks, .. } = &*self.0;
+        let tables = built.get().or(followed.get().unwrap_or(inherited).as_ref());
+        self.row_bytes()
+            + tables.map_or(0, |tables| tables.bytes())
+            + landmarks.get().map_or(0, Landmarks::bytes)
+    }
+
+    /// The size of what one pass over the rows gives.
+    fn row_bytes(&self) -> usize {
+        let both = self.0.layout.get();
+        both.map_or(0, |both| both.layout.bytes())
+            + both.and_then(|both| both.jump_points.get()).map_or(0, Scans::bytes)
+            + self.0.regions.get().map_or(0, |regions| regions.bytes())
     }
 
     /// Whether a route joins two tiles. It takes no search.
@@ -114,68 +179,81 @@ impl Snapshot {
     }
 
     pub(super) fn check_joined(&self, from: Tile, to: Tile) -> Result<(), NoRoute> {
-        let start = self.regions().of(from).ok_or(NoRoute::StartBlocked)?;
-        let goal = self.regions().of(to).ok_or(NoRoute::GoalBlocked)?;
+        let start = self.regions().at(from).ok_or(NoRoute::StartBlocked)?;
+        let goal = self.regions().at(to).ok_or(NoRoute::GoalBlocked)?;
         (start == goal).then_some(()).ok_or(NoRoute::Sealed)
     }
 
     #[inline]
     pub(crate) fn layout(&self) -> &Layout {
-        self.0.derived.layout.get_or_init(|| Layout::new(self.grid()))
+        &self.layout_and_scans().layout
     }
 
     #[inline]
     pub(crate) fn regions(&self) -> &Regions {
-        self.0.derived.regions.get_or_init(|| Regions::new(self.grid()))
+        self.0.regions.get_or_init(|| self.grid().cache::<Cache>().regions.at(self.grid().rows()))
     }
 
     #[inline]
     pub(super) fn jump_points(&self) -> &Scans {
-        self.0.derived.jump_points.get_or_init(|| Scans::new(self.layout(), Marks::JumpPoints))
-    }
-
-    /// The landmarks, built now if they aren't yet.
-    pub(super) fn landmarks(&self) -> &Landmarks {
-        self.0.derived.landmarks.get_or_init(|| {
-            let (layout, regions) = (self.layout(), self.regions());
-            Landmarks::new(layout, regions, self.room(), &|| true).expect("it is always wanted")
-        })
+        let LayoutAndScans { layout, jump_points } = self.layout_and_scans();
+        jump_points.get_or_init(|| Scans::new(layout, Marks::JumpPoints))
     }
 
     #[inline]
-    pub(super) fn ready_landmarks(&self) -> Option<&Landmarks> {
-        self.0.derived.landmarks.get()
+    fn layout_and_scans(&self) -> &LayoutAndScans {
+        self.0.layout.get_or_init(|| self.grid().cache::<Cache>().layouts.at(self.grid().rows()))
     }
 
+    fn fresh_tables(&self) -> Option<&Arc<Tables>> {
+        self.current_tables().filter(|tables| tables.is_fresh())
+    }
+
+    /// The tables, if they need no work to hold here.
     #[inline]
-    pub(super) fn ready_hubs(&self) -> Option<&Hubs> {
-        self.0.derived.hubs.get()?.as_ref()
-    }
-}
-
-impl Derived {
-    fn bytes(&self) -> usize {
-        self.row_bytes()
-            + self.landmarks.get().map_or(0, Landmarks::bytes)
-            + self.hubs.get().and_then(Option::as_ref).map_or(0, Hubs::bytes)
+    pub(super) fn current_tables(&self) -> Option<&Arc<Tables>> {
+        let inherited = self.0.inherited.as_ref();
+        self.0.built.get().or(inherited.filter(|tables| tables.hold_for(self.grid().rows())))
     }
 
-    /// The size of what one pass over the rows gives.
-    fn row_bytes(&self) -> usize {
-        self.layout.get().map_or(0, Layout::bytes)
-            + self.regions.get().map_or(0, Regions::bytes)
-            + self.jump_points.get().map_or(0, Scans::bytes)
+    /// The tables, brought up to date with the edits since they were last used.
+    pub(crate) async fn tables(&self) -> Option<&Arc<Tables>> {
+        if let Some(tables) = self.current_tables() {
+            return Some(tables);
+        }
+        if self.0.followed.get().is_none() {
+            let (earlier, layout) = (self.0.inherited.as_ref()?, self.layout());
+            // A maker who keeps the tables has large repairs done where they delay no search.
+            let most_work = if self.0.hands_on { layout.moves.len() / 2 } else { 0 };
+            let tables = earlier.follow(self.grid().rows(), layout, most_work).await.map(Arc::new);
+            self.hand_on(self.0.followed.get_or_init(|| tables).as_ref());
+        }
+        self.0.followed.get()?.as_ref()
     }
-}
 
-impl Drop for Frozen {
-    /// Giving megabytes back to the system takes milliseconds, and the last snapshot of a grid is
-    /// usually dropped by the thread that edits it: a game's main thread.
-    fn drop(&mut self) {
-        if self.derived.bytes() > 1 << 20 {
-            let derived = std::mem::take(&mut self.derived);
-            // If no thread can be had, they are dropped here.
-            _ = std::thread::Builder::new().spawn(move || drop(derived));
+    /// Landmarks, built now if there are none.
+    pub(super) async fn landmarks(&self) -> &Landmarks {
+        let fresh = self.fresh_tables().and_then(|tables| tables.landmarks());
+        if let Some(landmarks) = fresh.or(self.0.landmarks.get()) {
+            return landmarks;
+        }
+        let landmarks = Landmarks::new(self.layout(), self.regions(), self.room()).await;
+        self.0.landmarks.get_or_init(|| landmarks)
+    }
+
+    fn hand_on(&self, tables: Option<&Arc<Tables>>) {
+        if self.0.hands_on {
+            let mut latest = latest_tables(self.grid());
+            // Tables that were built meanwhile are better than any that follow from older ones.
+            let is_heir =
+                latest.as_ref().map(Arc::as_ptr) == self.0.inherited.as_ref().map(Arc::as_ptr);
+            if is_heir || tables.is_some_and(|tables| tables.is_fresh()) {
+                *latest = tables.cloned();
+            }
         }
     }
+}
+
+fn latest_tables(grid: &Grid) -> MutexGuard<'_, Option<Arc<Tables>>> {
+    grid.cache::<Cache>().tables.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,13 +5,14 @@ use crate::grid::Layout;
 
 /// Steps between neighbouring tiles, less those that another way makes as cheaply: see
 /// [`Layout::useful_moves`].
-pub(super) struct Tiles<'a, G, H> {
+pub(super) struct Tiles<'a, H> {
     pub layout: &'a Layout,
-    pub is_goal: G,
+    /// With none, the search closes all that it can reach.
+    pub goal: Option<Node>,
     pub estimate: H,
 }
 
-impl<G: Fn(Node) -> bool, H: Fn(Node) -> Cost> Space for Tiles<'_, G, H> {
+impl<H: Fn(Node) -> Cost> Space for Tiles<'_, H> {
     fn node_count(&self) -> usize {
         self.layout.moves.len()
     }
@@ -29,7 +30,7 @@ impl<G: Fn(Node) -> bool, H: Fn(Node) -> Cost> Space for Tiles<'_, G, H> {
 
     #[inline]
     fn is_goal(&self, node: Node) -> bool {
-        (self.is_goal)(node)
+        Some(node) == self.goal
     }
 
     fn typical_step(&self) -> Cost {

@@ -2,32 +2,43 @@
 
 use super::{Found, way_back};
 use crate::search::{Cost, Node, Observer, Outcome, Space};
-use std::collections::VecDeque;
+use crate::work::NODES_PER_SLICE;
+use std::{collections::VecDeque, future::poll_fn, task::Poll};
 
 /// The `g` that `observer` is told counts steps.
-pub fn search(space: &impl Space, start: Node, observer: &mut impl Observer) -> Option<Found> {
+pub async fn search(
+    space: &impl Space,
+    start: Node,
+    observer: &mut impl Observer,
+) -> Option<Found> {
     let mut parents: Vec<Node> = vec![0; space.node_count()];
     let mut seen = vec![false; space.node_count()];
     let mut queue: VecDeque<(Node, Cost)> = VecDeque::from([(start, 0)]);
     (parents[start as usize], seen[start as usize]) = (start, true);
     observer.reached(start, start, 0, 0, Outcome::Added);
 
-    let mut expanded = 0;
-    while let Some((current, steps)) = queue.pop_front() {
-        expanded += 1;
-        observer.closed(current, steps);
-        if space.is_goal(current) {
-            let way_back = way_back(current, |node| parents[node as usize]);
-            return Some(Found { way_back, expanded });
-        }
-        space.neighbours(current, parents[current as usize], |next, _| {
-            if std::mem::replace(&mut seen[next as usize], true) {
-                return observer.reached(next, current, steps + 1, 0, Outcome::Skipped);
+    let mut expanded = 0_usize;
+    poll_fn(move |_| {
+        while let Some((current, steps)) = queue.pop_front() {
+            expanded += 1;
+            observer.closed(current, steps);
+            if space.is_goal(current) {
+                let way_back = way_back(current, |node| parents[node as usize]);
+                return Poll::Ready(Some(Found { way_back, expanded }));
             }
-            parents[next as usize] = current;
-            queue.push_back((next, steps + 1));
-            observer.reached(next, current, steps + 1, 0, Outcome::Added);
-        });
-    }
-    None
+            space.neighbours(current, parents[current as usize], |next, _| {
+                if std::mem::replace(&mut seen[next as usize], true) {
+                    return observer.reached(next, current, steps + 1, 0, Outcome::Skipped);
+                }
+                parents[next as usize] = current;
+                queue.push_back((next, steps + 1));
+                observer.reached(next, current, steps + 1, 0, Outcome::Added);
+            });
+            if expanded.is_multiple_of(NODES_PER_SLICE) {
+                return Poll::Pending;
+            }
+        }
+        Poll::Ready(None)
+    })
+    .await
 }

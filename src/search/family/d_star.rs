@@ -7,6 +7,8 @@
 use super::keyed_queue::KeyedQueue;
 use super::{Costs, Found, INFINITE, Standing, TwoWay, Watcher, way_back};
 use crate::search::{Cost, Node, Outcome};
+use crate::work::NODES_PER_SLICE;
+use std::{future::poll_fn, task::Poll};
 
 #[derive(Clone, Debug)]
 pub struct DStar {
@@ -28,18 +30,33 @@ impl DStar {
     }
 
     /// Works until the cost of `target` is certain.
-    pub fn search(
+    pub async fn search(
         &mut self,
         space: &impl TwoWay,
         target: Node,
         watcher: &mut impl Watcher,
     ) -> Option<Found> {
         let mut expanded = 0;
+        poll_fn(|_| self.expand(space, target, &mut expanded, watcher)).await;
+        (self.costs.of(target) < INFINITE).then(|| Found {
+            way_back: way_back(target, |node| self.parents[node as usize]),
+            expanded,
+        })
+    }
+
+    /// Takes nodes from the open list until the search ends, or it is time to pause.
+    fn expand(
+        &mut self,
+        space: &impl TwoWay,
+        target: Node,
+        expanded: &mut usize,
+        watcher: &mut impl Watcher,
+    ) -> Poll<()> {
         while let Some(((key, _), current)) = self.open.lowest() {
             if key >= self.costs.of(target) && self.open.key(target).is_none() {
                 break;
             }
-            expanded += 1;
+            *expanded += 1;
             self.open.remove(current);
             if key < self.costs.of(current) {
                 self.raise(space, current, key, watcher);
@@ -47,11 +64,11 @@ impl DStar {
                 watcher.closed(current, key);
                 self.lower(space, current, watcher);
             }
+            if expanded.is_multiple_of(NODES_PER_SLICE) {
+                return Poll::Pending;
+            }
         }
-        (self.costs.of(target) < INFINITE).then(|| Found {
-            way_back: way_back(target, |node| self.parents[node as usize]),
-            expanded,
-        })
+        Poll::Ready(())
     }
 
     fn lower(&mut self, space: &impl TwoWay, current: Node, watcher: &mut impl Watcher) {

@@ -1,11 +1,12 @@
 //! Dijkstra's search in full: the cost from one tile to all the others.
 
-use super::ruled_tiles::{Ground, RuledTiles};
+use super::ruled_tiles::RuledTiles;
 use crate::grid::Tile;
 use crate::search::trace::Recorder;
 use crate::search::{
     AStar, Algorithm, Cost, NoRoute, Node, Observer, Options, Snapshot, Space, Trace,
 };
+use crate::work::{Pace, finish};
 
 /// The cost from one tile to every tile.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,23 +27,42 @@ impl Distances {
 impl Snapshot {
     /// The cost from `from` to every tile. Of the options, only the movement rule counts.
     pub fn distances(&self, from: Tile, options: &Options) -> Result<Distances, NoRoute> {
-        let layout = self.layout();
-        AStar::with(|astar| {
-            self.flood(astar, from, options, &mut ())?;
-            let cost = |tile| astar.cost_to(layout.node(tile)).map(|cost| layout.real_cost(cost));
-            let costs = self.grid().tiles().map(|tile| cost(tile).unwrap_or(f64::INFINITY));
-            Ok(Distances { width: self.grid().width() as usize, costs: costs.collect() })
-        })
+        finish(self.distances_in_slices(from, options))
     }
 
     /// A record of each step of [`distances`](Self::distances).
     pub fn trace_distances(&self, from: Tile, options: &Options) -> Result<Trace, NoRoute> {
+        finish(self.trace_distances_in_slices(from, options))
+    }
+
+    pub(crate) async fn distances_in_slices(
+        &self,
+        from: Tile,
+        options: &Options,
+    ) -> Result<Distances, NoRoute> {
+        let (layout, mut astar) = (self.layout(), AStar::lend());
+        self.flood(&mut astar, from, options, &mut ()).await?;
+        let cost = |tile| astar.cost_to(layout.node(tile)).map(|cost| layout.real_cost(cost));
+        let (width, height) = (self.grid().width() as usize, self.grid().height() as usize);
+        let (mut costs, mut pace) = (Vec::with_capacity(width * height), Pace::default());
+        for y in 0..height as i32 {
+            costs.extend((0..width as i32).map(|x| cost(Tile::new(x, y)).unwrap_or(f64::INFINITY)));
+            pace.after(width).await;
+        }
+        Ok(Distances { width, costs })
+    }
+
+    pub(crate) async fn trace_distances_in_slices(
+        &self,
+        from: Tile,
+        options: &Options,
+    ) -> Result<Trace, NoRoute> {
         let mut recorder = Recorder::on_grid(self.grid());
-        AStar::with(|astar| self.flood(astar, from, options, &mut recorder))?;
+        self.flood(&mut AStar::lend(), from, options, &mut recorder).await?;
         Ok(recorder.finish(Algorithm::Dijkstra, None, self.layout().real_cost(1)))
     }
 
-    fn flood(
+    async fn flood(
         &self,
         astar: &mut AStar,
         from: Tile,
@@ -50,10 +70,9 @@ impl Snapshot {
         observer: &mut impl Observer,
     ) -> Result<(), NoRoute> {
         self.grid().cost(from).ok_or(NoRoute::StartBlocked)?;
-        let ground = Ground::of(self.layout());
         let options = Options { algorithm: Algorithm::Dijkstra, ..*options };
-        let space = Everywhere(RuledTiles::new(ground, from, &options));
-        astar.search(&space, &[ground.node(from)], observer);
+        let space = Everywhere(RuledTiles::new(self.layout(), from, &options));
+        astar.search_in_slices(&space, &[self.layout().node(from)], observer).await;
         Ok(())
     }
 }

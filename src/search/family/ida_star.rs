@@ -7,8 +7,10 @@
 
 use super::{Costs, Found, INFINITE, Watcher, way_back};
 use crate::search::{Cost, NoRoute, Node, Outcome, Space};
+use crate::work::NODES_PER_SLICE;
+use std::{future::poll_fn, task::Poll};
 
-pub fn search(
+pub async fn search(
     space: &impl Space,
     start: Node,
     budget: usize,
@@ -30,41 +32,50 @@ pub fn search(
         watcher.reached(start, start, 0, space.estimate(start), Outcome::Added);
         stack.push((bound, 0, start));
 
-        while let Some((_, g_current, current)) = stack.pop() {
-            if g_current > best.of(current) {
-                continue;
-            }
-            if expanded == budget {
-                return Err(NoRoute::OverBudget(budget));
-            }
-            expanded += 1;
-            watcher.closed(current, g_current);
-            if space.is_goal(current) {
-                let way_back = way_back(current, |node| parents[node as usize]);
-                return Ok(Found { way_back, expanded });
-            }
+        let found = poll_fn(|_| {
+            while let Some((_, g_current, current)) = stack.pop() {
+                if g_current > best.of(current) {
+                    continue;
+                }
+                if expanded == budget {
+                    return Poll::Ready(Some(Err(NoRoute::OverBudget(budget))));
+                }
+                expanded += 1;
+                watcher.closed(current, g_current);
+                if space.is_goal(current) {
+                    let way_back = way_back(current, |node| parents[node as usize]);
+                    return Poll::Ready(Some(Ok(Found { way_back, expanded })));
+                }
 
-            let siblings = stack.len();
-            space.neighbours(current, parents[current as usize], |next, step| {
-                let (g, known) = (g_current + step, best.of(next));
-                let again = reached_in[next as usize] == pass;
-                if g > known || (g == known && again) {
-                    return watcher.reached(next, current, g, 0, Outcome::Skipped);
+                let siblings = stack.len();
+                space.neighbours(current, parents[current as usize], |next, step| {
+                    let (g, known) = (g_current + step, best.of(next));
+                    let again = reached_in[next as usize] == pass;
+                    if g > known || (g == known && again) {
+                        return watcher.reached(next, current, g, 0, Outcome::Skipped);
+                    }
+                    best.set(next, g);
+                    (parents[next as usize], reached_in[next as usize]) = (current, pass);
+                    let h = space.estimate(next);
+                    let f = g.saturating_add(h).min(INFINITE - 1);
+                    if f > bound {
+                        next_bound = next_bound.min(f);
+                        return watcher.put_off(next, current, g, h);
+                    }
+                    stack.push((f, g, next));
+                    let outcome = if again { Outcome::Improved } else { Outcome::Added };
+                    watcher.reached(next, current, g, h, outcome);
+                });
+                // The most promising neighbour goes on top.
+                stack[siblings..].sort_unstable_by_key(|&(f, ..)| std::cmp::Reverse(f));
+                if expanded.is_multiple_of(NODES_PER_SLICE) {
+                    return Poll::Pending;
                 }
-                best.set(next, g);
-                (parents[next as usize], reached_in[next as usize]) = (current, pass);
-                let h = space.estimate(next);
-                let f = g.saturating_add(h).min(INFINITE - 1);
-                if f > bound {
-                    next_bound = next_bound.min(f);
-                    return watcher.put_off(next, current, g, h);
-                }
-                stack.push((f, g, next));
-                let outcome = if again { Outcome::Improved } else { Outcome::Added };
-                watcher.reached(next, current, g, h, outcome);
-            });
-            // The most promising neighbour goes on top.
-            stack[siblings..].sort_unstable_by_key(|&(f, ..)| std::cmp::Reverse(f));
+            }
+            Poll::Ready(None)
+        });
+        if let Some(found) = found.await {
+            return found;
         }
         bound = next_bound;
     }

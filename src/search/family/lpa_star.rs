@@ -9,6 +9,8 @@
 use super::keyed_queue::{Key, KeyedQueue};
 use super::{Costs, Found, INFINITE, Standing, TwoWay, Watcher, way_back};
 use crate::search::{Cost, Node, Outcome};
+use crate::work::NODES_PER_SLICE;
+use std::{future::poll_fn, task::Poll};
 
 #[derive(Clone, Debug)]
 pub struct LpaStar {
@@ -33,13 +35,28 @@ impl LpaStar {
     }
 
     /// Works until the cost of `target` is certain.
-    pub fn search(
+    pub async fn search(
         &mut self,
         space: &impl TwoWay,
         target: Node,
         watcher: &mut impl Watcher,
     ) -> Option<Found> {
         let mut expanded = 0;
+        poll_fn(|_| self.expand(space, target, &mut expanded, watcher)).await;
+        (self.g.of(target) < INFINITE).then(|| Found {
+            way_back: way_back(target, |node| self.parents[node as usize]),
+            expanded,
+        })
+    }
+
+    /// Takes nodes from the open list until the search ends, or it is time to pause.
+    fn expand(
+        &mut self,
+        space: &impl TwoWay,
+        target: Node,
+        expanded: &mut usize,
+        watcher: &mut impl Watcher,
+    ) -> Poll<()> {
         while let Some((key, current)) = self.open.lowest() {
             let cost = self.g.of(target);
             if cost == self.rhs.of(target) && key >= (cost.saturating_add(self.drift), !cost) {
@@ -49,7 +66,7 @@ impl LpaStar {
                 self.enqueue(space, current);
                 continue;
             }
-            expanded += 1;
+            *expanded += 1;
             let (rhs, parent) = (self.rhs.of(current), self.parents[current as usize]);
             if rhs < self.g.of(current) {
                 self.g.set(current, rhs);
@@ -70,11 +87,11 @@ impl LpaStar {
                     }
                 });
             }
+            if expanded.is_multiple_of(NODES_PER_SLICE) {
+                return Poll::Pending;
+            }
         }
-        (self.g.of(target) < INFINITE).then(|| Found {
-            way_back: way_back(target, |node| self.parents[node as usize]),
-            expanded,
-        })
+        Poll::Ready(())
     }
 
     /// Works out the rhs of a node again, after the steps to it have changed.

@@ -64,33 +64,34 @@ pub(super) struct Found {
 
 /// Runs the chosen algorithm from `source` to `target`, the goal of `space`. For a backward
 /// algorithm the caller has turned the problem round.
-pub(super) fn search(
+pub(super) async fn search(
     space: &impl TwoWay,
     (source, target): (Node, Node),
     options: &Options,
     watcher: &mut impl Watcher,
 ) -> Result<Found, NoRoute> {
     let found = match options.algorithm {
-        Algorithm::Bfs => bfs::search(space, source, watcher),
-        Algorithm::IdaStar => return ida_star::search(space, source, options.budget, watcher),
-        Algorithm::LpaStar | Algorithm::DStarLite => {
-            LpaStar::new(space, source, watcher).search(space, target, watcher)
+        Algorithm::Bfs => bfs::search(space, source, watcher).await,
+        Algorithm::IdaStar => {
+            return ida_star::search(space, source, options.budget, watcher).await;
         }
-        Algorithm::DStar => DStar::new(space, source, watcher).search(space, target, watcher),
+        Algorithm::LpaStar | Algorithm::DStarLite => {
+            LpaStar::new(space, source, watcher).search(space, target, watcher).await
+        }
+        Algorithm::DStar => DStar::new(space, source, watcher).search(space, target, watcher).await,
         // These differ only in the space's estimates.
         Algorithm::Auto | Algorithm::AStar | Algorithm::WeightedAStar | Algorithm::Dijkstra => {
-            astar(space, source, watcher)
+            astar(space, source, watcher).await
         }
         Algorithm::Jps => return Err(NoRoute::Unsuited("jump point search needs a grid")),
     };
     found.ok_or(NoRoute::Sealed)
 }
 
-fn astar(space: &impl Space, start: Node, observer: &mut impl Observer) -> Option<Found> {
-    AStar::with(|astar| {
-        let goal = astar.search(space, &[start], observer)?;
-        Some(Found { way_back: astar.way_back(goal).collect(), expanded: astar.expanded() })
-    })
+async fn astar(space: &impl Space, start: Node, observer: &mut impl Observer) -> Option<Found> {
+    let mut astar = AStar::lend();
+    let goal = astar.search_in_slices(space, &[start], observer).await?;
+    Some(Found { way_back: astar.way_back(goal).collect(), expanded: astar.expanded() })
 }
 
 /// Multiplies an estimate, in whole numbers so that equal routes still tie.

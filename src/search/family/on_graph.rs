@@ -5,6 +5,7 @@ use crate::search::trace::{Recorder, Rounded};
 use crate::search::{
     AStar, Algorithm, Cost, Graph, Heuristic, NoRoute, Node, Options, Space, Trace,
 };
+use crate::work::finish;
 
 /// A way from one node of a [`Graph`] to another.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +24,16 @@ pub struct GraphRoute {
 impl Graph {
     /// A route between two nodes. Movement rules don't apply to a graph, and are ignored.
     pub fn route(&self, from: Node, to: Node, options: &Options) -> Result<GraphRoute, NoRoute> {
-        self.watched_route(from, to, options, &mut ())
+        finish(self.route_in_slices(from, to, options))
+    }
+
+    pub(crate) async fn route_in_slices(
+        &self,
+        from: Node,
+        to: Node,
+        options: &Options,
+    ) -> Result<GraphRoute, NoRoute> {
+        self.watched_route(from, to, options, &mut ()).await
     }
 
     /// Like [`route`](Self::route), with a record of each step.
@@ -33,8 +43,17 @@ impl Graph {
         to: Node,
         options: &Options,
     ) -> (Result<GraphRoute, NoRoute>, Trace) {
+        finish(self.trace_in_slices(from, to, options))
+    }
+
+    pub(crate) async fn trace_in_slices(
+        &self,
+        from: Node,
+        to: Node,
+        options: &Options,
+    ) -> (Result<GraphRoute, NoRoute>, Trace) {
         let mut recorder = Recorder::on_graph(self.places().len());
-        let route = self.watched_route(from, to, options, &mut recorder);
+        let route = self.watched_route(from, to, options, &mut recorder).await;
         let target = options.algorithm.source_and_target(from, to).1;
         (route, recorder.finish(options.algorithm, Some(target), 1.0 / self.units()))
     }
@@ -69,13 +88,12 @@ impl Graph {
         let nodes = 0..self.places().len() as Node;
         let roads = Roads { backward, ..Roads::new(self, source, &Algorithm::Dijkstra.into()) };
         let (units, start) = (roads.units, nodes.contains(&source).then_some(source));
-        AStar::with(|astar| {
-            astar.search(&Everywhere(roads), start.as_slice(), &mut ());
-            nodes.map(|node| astar.cost_to(node).map(|cost| cost as f64 / units)).collect()
-        })
+        let mut astar = AStar::lend();
+        astar.search(&Everywhere(roads), start.as_slice(), &mut ());
+        nodes.map(|node| astar.cost_to(node).map(|cost| cost as f64 / units)).collect()
     }
 
-    fn watched_route(
+    async fn watched_route(
         &self,
         from: Node,
         to: Node,
@@ -94,7 +112,7 @@ impl Graph {
         }
 
         let ends = algorithm.source_and_target(from, to);
-        let found = search(&Roads::new(self, ends.1, options), ends, options, watcher)?;
+        let found = search(&Roads::new(self, ends.1, options), ends, options, watcher).await?;
         let mut nodes = found.way_back;
         if !algorithm.is_backward() {
             nodes.reverse();

@@ -1,12 +1,13 @@
 //! Runs the chosen search on a grid.
 
-use super::ruled_tiles::{Ground, RuledTiles, never_overestimates};
+use super::ruled_tiles::{RuledTiles, never_overestimates};
 use super::{Found, Watcher, search};
-use crate::grid::{Grid, Tile};
+use crate::grid::{Grid, Layout, Tile};
 use crate::search::trace::Recorder;
 use crate::search::{
     Algorithm, Diagonal, Heuristic, Moves, NoRoute, Options, Route, Snapshot, Space, Trace,
 };
+use crate::work::finish;
 
 impl Snapshot {
     /// A route between two tiles by the search that `options` choose.
@@ -22,16 +23,25 @@ impl Snapshot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn route_with(&self, from: Tile, to: Tile, options: &Options) -> Result<Route, NoRoute> {
+        finish(self.route_with_in_slices(from, to, options))
+    }
+
+    pub(crate) async fn route_with_in_slices(
+        &self,
+        from: Tile,
+        to: Tile,
+        options: &Options,
+    ) -> Result<Route, NoRoute> {
         check(options)?;
         if *options == Options::default() {
-            return self.route(from, to);
+            return self.route_in_slices(from, to).await;
         }
         match self.check_joined(from, to) {
             // Squeezing between two walls can join regions.
             Err(NoRoute::Sealed) if options.moves == Moves::CutBoth => {}
             joined => joined?,
         }
-        self.watched_route(from, to, options, &mut ())
+        self.watched_route(from, to, options, &mut ()).await
     }
 
     /// Like [`route_with`](Self::route_with), with a record of each step. It always searches, so
@@ -43,17 +53,27 @@ impl Snapshot {
         to: Tile,
         options: &Options,
     ) -> (Result<Route, NoRoute>, Trace) {
+        finish(self.trace_in_slices(from, to, options))
+    }
+
+    pub(crate) async fn trace_in_slices(
+        &self,
+        from: Tile,
+        to: Tile,
+        options: &Options,
+    ) -> (Result<Route, NoRoute>, Trace) {
         let mut recorder = Recorder::on_grid(self.grid());
-        let route = check(options)
-            .and(check_open(self.grid(), from, to))
-            .and_then(|()| self.watched_route(from, to, options, &mut recorder));
+        let route = match check(options).and(check_open(self.grid(), from, to)) {
+            Ok(()) => self.watched_route(from, to, options, &mut recorder).await,
+            Err(refusal) => Err(refusal),
+        };
         let target = recorder.node(options.algorithm.source_and_target(from, to).1);
         (route, recorder.finish(options.algorithm, target, self.layout().real_cost(1)))
     }
 
     /// Searches between two open tiles.
     #[inline]
-    fn watched_route(
+    async fn watched_route(
         &self,
         from: Tile,
         to: Tile,
@@ -61,13 +81,12 @@ impl Snapshot {
         watcher: &mut impl Watcher,
     ) -> Result<Route, NoRoute> {
         let (layout, algorithm) = (self.layout(), options.algorithm);
-        let ground = Ground::of(layout);
         let (source, target) = algorithm.source_and_target(from, to);
-        let ends = (ground.node(source), ground.node(target));
-        let mut space = RuledTiles::new(ground, target, options);
+        let ends = (layout.node(source), layout.node(target));
+        let mut space = RuledTiles::new(layout, target, options);
         let heuristic = options.grid_heuristic();
         if heuristic == Heuristic::Landmarks {
-            space.landmarks = Some(self.landmarks());
+            space.landmarks = Some(self.landmarks().await);
         }
 
         // The tuned spaces have the default movement rule built in.
@@ -86,17 +105,18 @@ impl Snapshot {
                  don't: use A*",
             )),
             Heuristic::Octile if jumps && is_exact => {
-                self.jump_search(start, to, self.octile_bound(to), watcher)
+                self.jump_search(start, to, self.octile_bound(to), watcher).await
             }
-            _ if jumps => self.jump_search(start, to, |node| space.estimate(node), watcher),
+            _ if jumps => self.jump_search(start, to, |node| space.estimate(node), watcher).await,
             Heuristic::Octile if prunes => {
-                self.tile_search(start, to, self.octile_bound(to), watcher)
+                self.tile_search(start, to, self.octile_bound(to), watcher).await
             }
-            Heuristic::Landmarks if prunes => {
-                self.tile_search(start, to, self.landmark_bound(to), watcher)
+            _ if let Some(landmarks) = space.landmarks.filter(|_| prunes) => {
+                self.tile_search(start, to, self.landmark_bound(landmarks, to), watcher).await
             }
             _ => search(&space, ends, options, watcher)
-                .map(|found| route_of(found, ground, self.grid(), options)),
+                .await
+                .map(|found| route_of(found, layout, self.grid(), options)),
         }?;
         route.shortest = match algorithm {
             Algorithm::Bfs => {
@@ -123,19 +143,13 @@ pub fn check_open(grid: &Grid, from: Tile, to: Tile) -> Result<(), NoRoute> {
 }
 
 /// Prices what a search found by the grid's own costs.
-pub fn route_of(mut found: Found, ground: Ground, grid: &Grid, options: &Options) -> Route {
+pub fn route_of(mut found: Found, layout: &Layout, grid: &Grid, options: &Options) -> Route {
     if options.algorithm.is_backward() {
         found.way_back.reverse();
     }
-    let tiles = found.way_back.iter().map(|&node| ground.tile(node));
-    let mut route = Route::from_way_back(tiles, 0.0, found.expanded);
-    let cost = |tile| grid.cost(tile).map_or(f64::INFINITY, f64::from);
-    let (mut straight, mut diagonal) = (0.0, 0.0);
-    for (a, b) in route.tiles().zip(route.tiles().skip(1)) {
-        let is_long = a.x != b.x && a.y != b.y && options.diagonal == Diagonal::Sqrt2;
-        *(if is_long { &mut diagonal } else { &mut straight }) += (cost(a) + cost(b)) / 2.0;
-    }
-    route.cost = straight + diagonal * std::f64::consts::SQRT_2;
+    let tiles = found.way_back.iter().map(|&node| layout.tile(node));
+    let diagonal = if options.diagonal == Diagonal::One { 1.0 } else { std::f64::consts::SQRT_2 };
+    let mut route = Route::from_way_back(tiles, found.expanded).priced_by(grid, false, diagonal);
     route.shortest = never_overestimates(options);
     route
 }

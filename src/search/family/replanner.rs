@@ -1,16 +1,17 @@
 //! An incremental search kept alive across edits and moves.
 
 use super::on_grid::{check, check_open, route_of};
-use super::ruled_tiles::{Ground, RuledTiles};
+use super::ruled_tiles::RuledTiles;
 use super::{DStar, LpaStar, Watcher};
-use crate::grid::{Grid, Layout, MOVES, Tile};
+use crate::grid::{Grid, Layout, MOVES, Tile, Version};
 use crate::search::{Algorithm, NoRoute, Node, Options, Route, Trace, trace::Recorder};
+use crate::work::finish;
 
 /// LPA*, D* or D* Lite with its memory, so that each call repairs the last search.
 ///
 /// The end that the search grows from must stay put: the start for LPA*, and the goal for D* and
-/// D* Lite. If it moves, or the grid changes size, the search starts afresh. Landmarks would go
-/// stale at the first edit, so the octile distance stands in for them.
+/// D* Lite. If it moves, or the grid changes size or much of it changes, the search starts afresh.
+/// The octile distance stands in for landmarks.
 ///
 /// ```
 /// use orcstar::{Grid, Tile, search::{Algorithm, Replanner}};
@@ -37,7 +38,7 @@ pub struct Replanner {
 
 #[derive(Clone, Debug)]
 struct Memory {
-    weights: Weights,
+    layout: Version<Layout>,
     search: Search,
     source: Tile,
     target: Tile,
@@ -62,19 +63,37 @@ impl Replanner {
     /// The route on the grid as it is now. It finds the edits since the last call by itself, and
     /// [`Route::expanded`] counts this call's work alone.
     pub fn route(&mut self, grid: &Grid, from: Tile, to: Tile) -> Result<Route, NoRoute> {
-        self.watched_route(grid, from, to, &mut ())
+        finish(self.route_in_slices(grid, from, to))
+    }
+
+    pub(crate) async fn route_in_slices(
+        &mut self,
+        grid: &Grid,
+        from: Tile,
+        to: Tile,
+    ) -> Result<Route, NoRoute> {
+        self.watched_route(grid, from, to, &mut ()).await
     }
 
     /// Like [`route`](Self::route), with a record of each step.
     pub fn trace(&mut self, grid: &Grid, from: Tile, to: Tile) -> (Result<Route, NoRoute>, Trace) {
-        let (algorithm, mut recorder) = (self.options.algorithm, Recorder::on_grid(grid));
-        let route = self.watched_route(grid, from, to, &mut recorder);
-        let scale = self.memory.as_ref().map_or(1.0, |memory| f64::from(memory.weights.scale));
-        let target = recorder.node(algorithm.source_and_target(from, to).1);
-        (route, recorder.finish(algorithm, target, 0.5 / scale / Layout::STRAIGHT as f64))
+        finish(self.trace_in_slices(grid, from, to))
     }
 
-    fn watched_route(
+    pub(crate) async fn trace_in_slices(
+        &mut self,
+        grid: &Grid,
+        from: Tile,
+        to: Tile,
+    ) -> (Result<Route, NoRoute>, Trace) {
+        let (algorithm, mut recorder) = (self.options.algorithm, Recorder::on_grid(grid));
+        let route = self.watched_route(grid, from, to, &mut recorder).await;
+        let unit = self.memory.as_ref().map_or(1.0, |memory| memory.layout.real_cost(1));
+        let target = recorder.node(algorithm.source_and_target(from, to).1);
+        (route, recorder.finish(algorithm, target, unit))
+    }
+
+    async fn watched_route(
         &mut self,
         grid: &Grid,
         from: Tile,
@@ -84,20 +103,17 @@ impl Replanner {
         check_open(grid, from, to)?;
         let options = &self.options;
         let (source, target) = options.algorithm.source_and_target(from, to);
-        let memory = match &mut self.memory {
-            Some(memory) if memory.fits(grid, source) => {
-                memory.catch_up(grid, target, options, watcher);
-                memory
-            }
-            none => none.insert(Memory::new(grid, source, target, options, watcher)),
+        self.memory = self.memory.take().filter(|memory| memory.source == source);
+        self.memory =
+            self.memory.take().and_then(|old| old.catch_up(grid, target, options, watcher));
+        let Memory { layout, search, .. } =
+            self.memory.get_or_insert_with(|| Memory::new(grid, source, target, options, watcher));
+        let (space, target) = (RuledTiles::new(layout, target, options), layout.node(target));
+        let found = match search {
+            Search::Lpa(search) => search.search(&space, target, watcher).await,
+            Search::DStar(search) => search.search(&space, target, watcher).await,
         };
-        let ground = memory.weights.ground();
-        let space = RuledTiles::new(ground, target, options);
-        let found = match &mut memory.search {
-            Search::Lpa(search) => search.search(&space, ground.node(target), watcher),
-            Search::DStar(search) => search.search(&space, ground.node(target), watcher),
-        };
-        Ok(route_of(found.ok_or(NoRoute::Sealed)?, ground, grid, options))
+        Ok(route_of(found.ok_or(NoRoute::Sealed)?, layout, grid, options))
     }
 }
 
@@ -109,48 +125,41 @@ impl Memory {
         options: &Options,
         watcher: &mut impl Watcher,
     ) -> Self {
-        let weights = Weights::new(grid);
-        let space = RuledTiles::new(weights.ground(), target, options);
-        let node = weights.ground().node(source);
+        let layout = Version::<Layout>::of(grid.rows());
+        let (space, node) = (RuledTiles::new(&layout, target, options), layout.node(source));
         let search = match options.algorithm {
             Algorithm::DStar => Search::DStar(DStar::new(&space, node, watcher)),
             _ => Search::Lpa(LpaStar::new(&space, node, watcher)),
         };
-        Self { weights, search, source, target }
+        Self { layout, search, source, target }
     }
 
-    fn fits(&self, grid: &Grid, source: Tile) -> bool {
-        let known = &self.weights.grid;
-        (known.width(), known.height(), self.source) == (grid.width(), grid.height(), source)
-    }
-
-    /// Tells the search of the edits and the move since it last ran.
+    /// Tells the search of the edits and the move since it last ran, unless they are too many.
     fn catch_up(
-        &mut self,
+        mut self,
         grid: &Grid,
         target: Tile,
         options: &Options,
         watcher: &mut impl Watcher,
-    ) {
-        let old_lightest = self.weights.lightest;
-        let edited = self.weights.follow(grid);
-        let ground = self.weights.ground();
-        let space = RuledTiles::new(ground, target, options);
+    ) -> Option<Self> {
+        let old_lightest = self.layout.lightest;
+        let edited = self.layout.catch_up(grid.rows())?;
+        let (layout, space) = (&self.layout, RuledTiles::new(&self.layout, target, options));
 
         // A tile is a side of the diagonals that pass it, so all its neighbours are touched.
         let around =
             |tile: Tile| MOVES.map(|(dx, dy)| tile.offset(dx, dy)).into_iter().chain([tile]);
         let touched = edited.into_iter().flat_map(around).filter(|&tile| grid.contains(tile));
-        let mut touched: Vec<Node> = touched.map(|tile| ground.node(tile)).collect();
+        let mut touched: Vec<Node> = touched.map(|tile| layout.node(tile)).collect();
         touched.sort_unstable();
         touched.dedup();
 
         match &mut self.search {
             Search::Lpa(search) => {
-                if ground.lightest != old_lightest {
+                if layout.lightest != old_lightest {
                     search.estimates_changed(&space);
                 } else if target != self.target {
-                    search.target_moved(&space, ground.node(self.target));
+                    search.target_moved(&space, layout.node(self.target));
                 }
                 touched.into_iter().for_each(|node| search.reconsider(&space, node, &mut ()));
                 watcher.resumed(|node, watcher| search.report(&space, node, watcher));
@@ -161,47 +170,6 @@ impl Memory {
             }
         }
         self.target = target;
-    }
-}
-
-/// A grid's costs as whole numbers, on a scale that holds any cost that an edit may bring.
-#[derive(Clone, Debug)]
-struct Weights {
-    grid: Grid,
-    values: Vec<u32>,
-    scale: f32,
-    lightest: u32,
-}
-
-impl Weights {
-    fn new(grid: &Grid) -> Self {
-        let count = (grid.width() + 2) * (grid.height() + 2);
-        // As fine as can be while a route over every tile still fits in 63 bits.
-        let scale = 2f32.powi((36 - count.ilog2()).min(20) as i32);
-        let values = vec![0; count as usize];
-        let mut weights = Self { grid: grid.clone(), values, scale, lightest: u32::MAX };
-        grid.tiles().for_each(|tile| weights.copy(tile));
-        weights
-    }
-
-    /// Takes on the costs of an edited grid, and returns the tiles that changed.
-    fn follow(&mut self, grid: &Grid) -> Vec<Tile> {
-        let edited: Vec<Tile> = grid.differences(&self.grid).collect();
-        self.grid = grid.clone();
-        edited.iter().for_each(|&tile| self.copy(tile));
-        edited
-    }
-
-    #[inline]
-    fn copy(&mut self, tile: Tile) {
-        let weight = self.grid.cost(tile).map(|cost| (cost * self.scale + 0.5) as u32);
-        let node = self.ground().node(tile);
-        self.values[node as usize] = weight.unwrap_or(0);
-        self.lightest = self.lightest.min(weight.unwrap_or(u32::MAX));
-    }
-
-    #[inline]
-    fn ground(&self) -> Ground<'_> {
-        Ground { weights: &self.values, stride: self.grid.width() + 2, lightest: self.lightest }
+        Some(self)
     }
 }

@@ -1,37 +1,11 @@
 //! The grid as a space under any movement rule and heuristic.
 
 use super::{TwoWay, weighted};
-use crate::grid::{Layout, MOVES, Tile};
-use crate::search::{Cost, Diagonal, Heuristic, Moves, Node, Options, Space, landmarks::Landmarks};
-
-/// Tile costs as whole numbers, numbered as in a [`Layout`].
-#[derive(Clone, Copy)]
-pub struct Ground<'a> {
-    /// 0 blocks.
-    pub weights: &'a [u32],
-    pub stride: u32,
-    pub lightest: u32,
-}
-
-impl<'a> Ground<'a> {
-    pub fn of(layout: &'a Layout) -> Self {
-        Self { weights: &layout.weights, stride: layout.stride, lightest: layout.lightest }
-    }
-
-    #[inline]
-    pub fn node(&self, tile: Tile) -> Node {
-        (tile.y + 1) as u32 * self.stride + (tile.x + 1) as u32
-    }
-
-    #[inline]
-    pub fn tile(&self, node: Node) -> Tile {
-        Tile::new((node % self.stride) as i32 - 1, (node / self.stride) as i32 - 1)
-    }
-}
+use crate::grid::{Layout, Tile};
+use crate::search::{Cost, Diagonal, Heuristic, Moves, Node, Options, Space, tables::Landmarks};
 
 pub struct RuledTiles<'a> {
-    ground: Ground<'a>,
-    offsets: [u32; 8],
+    layout: &'a Layout,
     /// How many of the two tiles beside a diagonal must be open. Three never are.
     open_sides: u8,
     diagonal: Cost,
@@ -44,10 +18,9 @@ pub struct RuledTiles<'a> {
 }
 
 impl<'a> RuledTiles<'a> {
-    pub fn new(ground: Ground<'a>, target: Tile, options: &Options) -> Self {
+    pub fn new(layout: &'a Layout, target: Tile, options: &Options) -> Self {
         Self {
-            ground,
-            offsets: MOVES.map(|(dx, dy)| (dy * ground.stride as i32 + dx) as u32),
+            layout,
             open_sides: match options.moves {
                 Moves::CutBoth => 0,
                 Moves::CutOne => 1,
@@ -85,17 +58,17 @@ pub fn never_overestimates(options: &Options) -> bool {
 
 impl Space for RuledTiles<'_> {
     fn node_count(&self) -> usize {
-        self.ground.weights.len()
+        self.layout.weights.len()
     }
 
     #[inline(always)]
     fn neighbours(&self, node: Node, _parent: Node, mut visit: impl FnMut(Node, Cost)) {
-        let here = self.ground.weights[node as usize];
+        let here = self.layout.weights[node as usize];
         if here == 0 {
             return;
         }
-        let nodes = self.offsets.map(|offset| node.wrapping_add(offset));
-        let around = nodes.map(|next| self.ground.weights[next as usize]);
+        let nodes = self.layout.offsets.map(|offset| node.wrapping_add(offset));
+        let around = nodes.map(|next| self.layout.weights[next as usize]);
         let is_open = |direction: usize| u8::from(around[direction % 8] != 0);
         let mut mask = (0..8).fold(0, |mask, way| {
             let fits = way % 2 == 0 || is_open(way + 7) + is_open(way + 1) >= self.open_sides;
@@ -111,7 +84,7 @@ impl Space for RuledTiles<'_> {
 
     #[inline]
     fn estimate(&self, node: Node) -> Cost {
-        let tile = self.ground.tile(node);
+        let tile = self.layout.tile(node);
         let (dx, dy) = (tile.x.abs_diff(self.target.x), tile.y.abs_diff(self.target.y));
         let (long, short) = (Cost::from(dx.max(dy)), Cost::from(dx.min(dy)));
         let length = match self.heuristic {
@@ -125,20 +98,20 @@ impl Space for RuledTiles<'_> {
                 (f64::from(dx * dx + dy * dy).sqrt() * Layout::STRAIGHT as f64) as Cost
             }
         };
-        let mut cost = length * 2 * Cost::from(self.ground.lightest);
+        let mut cost = length * 2 * Cost::from(self.layout.lightest);
         if let Some(landmarks) = self.landmarks {
-            cost = cost.max(landmarks.bound(node, self.ground.node(self.target)));
+            cost = cost.max(landmarks.bound_to(self.layout.node(self.target))(node));
         }
         if self.weight == 1.0 { cost } else { weighted(cost, self.weight) }
     }
 
     #[inline]
     fn is_goal(&self, node: Node) -> bool {
-        node == self.ground.node(self.target)
+        node == self.layout.node(self.target)
     }
 
     fn typical_step(&self) -> Cost {
-        2 * Cost::from(self.ground.lightest) * Layout::STRAIGHT
+        self.layout.cheapest_step()
     }
 
     fn reopens(&self) -> bool {

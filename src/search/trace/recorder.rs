@@ -1,7 +1,7 @@
 //! The observer that writes a trace.
 
 use super::{Action, Change, State, Step, Trace};
-use crate::grid::{Grid, Tile};
+use crate::grid::{Grid, Padded, Tile, Unpadded};
 use crate::search::family::{INFINITE, Standing, Watcher};
 use crate::search::{Algorithm, Cost, Node, Observer, Outcome};
 
@@ -17,8 +17,8 @@ pub struct Recorder {
     latest: Vec<u32>,
     /// The first change of IDA*'s current pass.
     pass_start: usize,
-    /// The width and height of a grid, whose searches number tiles inside a border.
-    size: Option<(u32, u32)>,
+    /// A grid, with its searches' numbering and the trace's.
+    grid: Option<(Grid, Padded, Unpadded)>,
 }
 
 impl Recorder {
@@ -38,20 +38,20 @@ impl Recorder {
             action: Action::Begin,
             latest: vec![0; node_count],
             pass_start: 1,
-            size: None,
+            grid: None,
         }
     }
 
     pub fn on_grid(grid: &Grid) -> Self {
-        let size = (grid.width(), grid.height());
-        Self { size: Some(size), ..Self::on_graph(size.0 as usize * size.1 as usize) }
+        let (width, height) = (grid.width(), grid.height());
+        let (padded, unpadded) = (Padded::new(width, height), Unpadded::new(width, height));
+        Self { grid: Some((grid.clone(), padded, unpadded)), ..Self::on_graph(unpadded.count()) }
     }
 
     /// The number that the trace gives a tile of the grid.
     pub fn node(&self, tile: Tile) -> Option<Node> {
-        let (width, height) = self.size?;
-        let (x, y) = (tile.x as u32, tile.y as u32);
-        (x < width && y < height).then(|| y * width + x)
+        let (grid, _, unpadded) = self.grid.as_ref()?;
+        grid.contains(tile).then(|| unpadded.node(tile))
     }
 
     /// `unit` is the real cost of one of the search's whole units.
@@ -63,8 +63,7 @@ impl Recorder {
 
     #[inline]
     fn renumbered(&self, node: Node) -> Node {
-        let Some((width, _)) = self.size else { return node };
-        node - 2 * (node / (width + 2)) - width - 1
+        self.grid.as_ref().map_or(node, |(_, padded, unpadded)| unpadded.node(padded.tile(node)))
     }
 
     /// Ends the step being written. Returns whether there is room for another.
@@ -139,9 +138,8 @@ impl Watcher for Recorder {
 
     fn resumed(&mut self, report: impl Fn(Node, &mut Self)) {
         self.action = Action::Resume;
-        let (width, height) = self.size.unwrap_or_default();
-        for row in 1..=height {
-            (1..=width).for_each(|column| report(row * (width + 2) + column, self));
+        if let Some((grid, padded, _)) = self.grid.clone() {
+            grid.tiles().for_each(|tile| report(padded.node(tile), self));
         }
     }
 

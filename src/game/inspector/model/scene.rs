@@ -1,6 +1,6 @@
 //! The problem: a map, a start and a goal. Walls painted here never reach the game's level.
 
-use crate::grid::{Grid, Tile};
+use crate::grid::{Grid, Tile, Unpadded};
 use crate::level::{GraphFile, Level, MarkerKind, Terrain};
 use crate::search::{Graph, Node, Snapshot};
 use glam::Vec2;
@@ -50,7 +50,7 @@ impl Scene {
             let across =
                 |at: i32, size: u32| size as i32 * if 2 * at < size as i32 { 7 } else { 1 } / 8;
             let far = Tile::new(across(start.x, grid.width()), across(start.y, grid.height()));
-            map.regions().nearest(map.regions().of(start)?, near(far)).pop()
+            map.regions().nearest(map.regions().at(start)?, near(far)).pop()
         };
         let goal = goals.get(goals.len() / 2).copied().or_else(far_side).unwrap_or(start);
         let ends = [start, goal].map(|tile| node_of(grid, tile));
@@ -75,8 +75,7 @@ impl Scene {
     /// The tile of a node of a grid.
     #[inline]
     pub fn tile(&self, node: Node) -> Tile {
-        let width = self.grid().map_or(1, Grid::width);
-        Tile::new((node % width) as i32, (node / width) as i32)
+        self.grid().map_or(Tile::default(), |grid| numbering(grid).tile(node))
     }
 
     /// The node of a tile, if it is on the grid.
@@ -163,5 +162,10 @@ impl Scene {
 
 #[inline]
 pub(super) fn node_of(grid: &Grid, tile: Tile) -> Node {
-    tile.y as u32 * grid.width() + tile.x as u32
+    numbering(grid).node(tile)
+}
+
+#[inline]
+fn numbering(grid: &Grid) -> Unpadded {
+    Unpadded::new(grid.width(), grid.height())
 }

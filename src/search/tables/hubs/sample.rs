@@ -3,12 +3,20 @@
 //! A way counts for a corner in proportion to how far along it the corner is. Otherwise the few
 //! corners at which the sampled ways begin would seem the busiest.
 
-use super::labelling::Branch;
 use std::collections::BinaryHeap;
 
 const NONE: u32 = u32::MAX;
 /// What a way counts for at its far end.
 const WHOLE: u64 = 1 << 36;
+
+/// A corner in a tree of shortest ways.
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub corner: u32,
+    pub distance: u32,
+    /// The place in the tree of the corner before it. The root is first, and its own parent.
+    pub parent: u32,
+}
 
 /// A corner in one of the trees. It stands for the way to it from that tree's root.
 struct Visit {
@@ -68,35 +76,31 @@ impl Sample {
         }
     }
 
-    /// Offers `add_hub` the busiest corner until no more than `leave` ways are uncovered, or until
-    /// it gives up.
-    pub fn cover(
-        &mut self,
-        leave: usize,
-        mut add_hub: impl FnMut(u32) -> Option<()>,
-    ) -> Option<()> {
+    /// The busiest corner, again and again, until no more than `leave` ways are uncovered.
+    pub fn cover(&mut self, leave: usize) -> impl Iterator<Item = u32> {
         let scores = (0..).zip(&self.corners).map(|(corner, &(score, _))| (score, corner));
         let mut busiest: BinaryHeap<_> = scores.filter(|&(score, _)| score > 0).collect();
         let (mut uncovered, mut stack) = (self.size(), Vec::new());
-        while uncovered > leave
-            && let Some((listed, corner)) = busiest.pop()
-        {
-            // Scores only fall, so one that is out of date can wait for its turn again.
-            let (score, mut index) = self.corners[corner as usize];
-            if score < listed {
-                busiest.extend((score > 0).then_some((score, corner)));
-                continue;
-            }
-            add_hub(corner)?;
-            while let Some(visit) = self.visits.get(index as usize) {
-                let earlier = visit.earlier;
-                if visit.weight > 0 {
-                    uncovered -= self.prune(index, &mut stack);
+        std::iter::from_fn(move || {
+            while uncovered > leave {
+                let (listed, corner) = busiest.pop()?;
+                // Scores only fall, so one that is out of date can wait for its turn again.
+                let (score, mut index) = self.corners[corner as usize];
+                if score < listed {
+                    busiest.extend((score > 0).then_some((score, corner)));
+                    continue;
                 }
-                index = earlier;
+                while let Some(visit) = self.visits.get(index as usize) {
+                    let earlier = visit.earlier;
+                    if visit.weight > 0 {
+                        uncovered -= self.prune(index, &mut stack);
+                    }
+                    index = earlier;
+                }
+                return Some(corner);
             }
-        }
-        Some(())
+            None
+        })
     }
 
     /// Takes out the ways through a visit, and returns how many they were.

@@ -7,50 +7,40 @@
 use super::{
     Entry, Labels, Place,
     corners::{Corners, through_bearings},
-    sample::Sample,
+    sample::{Branch, Sample},
 };
 use crate::grid::Layout;
-use crate::search::{Wanted, open_list::OpenList};
+use crate::search::open_list::OpenList;
+use crate::work::Pace;
+use std::{future::poll_fn, task::Poll};
 
 /// The trees of a sample hold each waiting corner about this many times.
 const SAMPLE_DEPTH: usize = 5;
 /// The work allowed for each entry that there is room for, in label entries read.
-const WORK_PER_ENTRY: usize = 400;
+const WORK_PER_ENTRY: u64 = 400;
 /// The work that even a small map is allowed: about half a second.
-const LEAST_WORK: usize = 450_000_000;
+const LEAST_WORK: u64 = 450_000_000;
 /// Following a link takes about as long as reading this many label entries.
 const LINK_WORK: usize = 8;
 /// And so does taking a corner from the open list and finding its label.
 const CORNER_WORK: usize = 60;
+/// It pauses after this much work.
+const WORK_PER_SLICE: u64 = 50_000;
 
-/// A corner in a tree of shortest ways.
-#[derive(Clone, Copy)]
-pub(super) struct Branch {
-    pub corner: u32,
-    pub distance: u32,
-    /// The place in the tree of the corner before it. The root is first, and its own parent.
-    pub parent: u32,
-}
-
-/// Labels every corner, or gives up when that is not `wanted` or passes `most_entries`.
-pub(super) fn label(
-    layout: &Layout,
-    corners: &Corners,
-    most_entries: usize,
-    wanted: Wanted,
-) -> Option<Labels> {
+/// Labels every corner, or gives up when that passes `most_entries` or takes too long.
+pub(super) async fn label(corners: &Corners, most_entries: usize) -> Option<Labels> {
     let count = corners.nodes.len();
-    let most_work = (most_entries * WORK_PER_ENTRY).max(LEAST_WORK);
+    let most_work = (most_entries as u64 * WORK_PER_ENTRY).max(LEAST_WORK);
     // A map that overruns these shares in the first round would overrun the whole by the last.
     let (first_entries, first_work) = (most_entries / 2, most_work / 4);
     let mut held_back = (most_entries - first_entries, most_work - first_work);
     let mut labeller = Labeller {
-        graph: Graph::new(layout, corners, most_entries, wanted)?,
+        graph: Graph::new(corners, most_entries).await?,
         labels: vec![Vec::new(); count],
         hubs: 0,
         entries_left: first_entries,
         work_left: first_work,
-        wanted,
+        slice_work: 0,
         tree: Vec::new(),
         open: OpenList::default(),
         reached: vec![UNREACHED; count],
@@ -66,18 +56,20 @@ pub(super) fn label(
         while sample.size() < SAMPLE_DEPTH * waiting.len()
             && let Some(&root) = roots.next()
         {
-            labeller.grow_tree(root)?;
+            labeller.grow_tree(root).await?;
             sample.add(&labeller.tree);
         }
         // A thinned sample is a poor guide, unless it began with every way that is left.
         let leave = if roots.len() == 0 { 0 } else { sample.size() / 8 };
-        sample.cover(leave, |corner| labeller.add_hub(corner))?;
+        for corner in sample.cover(leave) {
+            labeller.add_hub(corner).await?;
+        }
         waiting.retain(|&corner| !labeller.is_hub(corner));
         let (entries, work) = std::mem::take(&mut held_back);
         labeller.entries_left += entries;
         labeller.work_left += work;
     }
-    labeller.finish()
+    Some(labeller.finish().await)
 }
 
 /// The links of every corner, end to end.
@@ -89,16 +81,17 @@ struct Graph {
 }
 
 impl Graph {
-    fn new(layout: &Layout, corners: &Corners, most_links: usize, wanted: Wanted) -> Option<Self> {
+    async fn new(corners: &Corners, most_links: usize) -> Option<Self> {
         let mut graph = Self { starts: vec![0], links: Vec::new(), through: Vec::new() };
-        let mut links = Vec::new();
+        let (mut links, mut pace) = (Vec::new(), Pace::default());
         for &node in &corners.nodes {
             links.clear();
-            corners.add_links(layout, node, &mut links);
-            graph.through.push(through_bearings(layout.moves[node as usize], &links));
+            corners.add_links(node, &mut links);
+            graph.through.push(through_bearings(corners.moves[node as usize], &links));
             graph.links.extend(links.iter().map(|link| (link.corner, link.length)));
             graph.starts.push(graph.links.len());
-            (graph.links.len() <= most_links && wanted()).then_some(())?;
+            (graph.links.len() <= most_links).then_some(())?;
+            pace.after(64).await;
         }
         graph.through.shrink_to_fit();
         Some(graph)
@@ -112,13 +105,14 @@ impl Graph {
 /// The distance and the parent of a corner that the search has not come to.
 const UNREACHED: (u32, u32) = (u32::MAX, 0);
 
-struct Labeller<'a> {
+struct Labeller {
     graph: Graph,
     labels: Vec<Vec<(Entry, Place)>>,
     hubs: u32,
     entries_left: usize,
-    work_left: usize,
-    wanted: Wanted<'a>,
+    work_left: u64,
+    /// The work since the last pause.
+    slice_work: u64,
     /// The result of [`Self::grow_tree`].
     tree: Vec<Branch>,
     open: OpenList,
@@ -129,9 +123,9 @@ struct Labeller<'a> {
     from_root: Vec<u32>,
 }
 
-impl Labeller<'_> {
-    fn add_hub(&mut self, root: u32) -> Option<()> {
-        self.grow_tree(root)?;
+impl Labeller {
+    async fn add_hub(&mut self, root: u32) -> Option<()> {
+        self.grow_tree(root).await?;
         self.entries_left = self.entries_left.checked_sub(self.tree.len())?;
         // Children first, so that each parent's entry is still to come at the end of its label.
         for branch in self.tree.iter().rev() {
@@ -155,18 +149,31 @@ impl Labeller<'_> {
     ///
     /// This is most of the work of preparing a map. [`AStar`](crate::search::AStar) has no way to
     /// drop a node once it has its distance, and its records are twice the size.
-    fn grow_tree(&mut self, root: u32) -> Option<()> {
-        let Self { graph, labels, tree, open, reached, touched, from_root, .. } = self;
-        for (entry, _) in &labels[root as usize] {
-            from_root[entry.hub as usize] = entry.distance;
+    async fn grow_tree(&mut self, root: u32) -> Option<()> {
+        for (entry, _) in &self.labels[root as usize] {
+            self.from_root[entry.hub as usize] = entry.distance;
         }
-        tree.clear();
-        open.reset(16 * Layout::STRAIGHT);
-        open.push(0, root);
-        reached[root as usize] = (0, 0);
-        touched.push(root);
+        self.tree.clear();
+        self.open.reset(16 * Layout::STRAIGHT);
+        self.open.push(0, root);
+        self.reached[root as usize] = (0, 0);
+        self.touched.push(root);
 
-        while let Some(corner) = open.pop_lowest_f() {
+        poll_fn(|_| self.grow().map_or(Poll::Ready(None), |grown| grown.map(Some))).await?;
+
+        self.touched.drain(..).for_each(|corner| self.reached[corner as usize] = UNREACHED);
+        for (entry, _) in &self.labels[root as usize] {
+            self.from_root[entry.hub as usize] = u32::MAX;
+        }
+        Some(())
+    }
+
+    /// Grows the tree until it is whole, or it is time to pause.
+    #[inline(never)]
+    fn grow(&mut self) -> Option<Poll<()>> {
+        let Self { graph, labels, tree, open, reached, touched, from_root, .. } = self;
+        while self.slice_work < WORK_PER_SLICE {
+            let Some(corner) = open.pop_lowest_f() else { return Some(Poll::Ready(())) };
             let (distance, parent) = reached[corner as usize];
             // A closed corner's distance is set to 0, which no way can improve on.
             if distance == 0 && !tree.is_empty() {
@@ -181,12 +188,10 @@ impl Labeller<'_> {
             });
             let links = if known.is_some() { &[] } else { graph.links(corner) };
             let work = CORNER_WORK + label.len() - known.unwrap_or(0) + LINK_WORK * links.len();
-            self.work_left = self.work_left.checked_sub(work)?;
+            self.work_left = self.work_left.checked_sub(work as u64)?;
+            self.slice_work += work as u64;
             if known.is_some() {
                 continue;
-            }
-            if tree.len().is_multiple_of(1024) && !(self.wanted)() {
-                return None;
             }
             for &(next, length) in links {
                 let further = distance.checked_add(length).filter(|&sum| sum < u32::MAX)?;
@@ -199,25 +204,22 @@ impl Labeller<'_> {
             }
             tree.push(Branch { corner, distance, parent });
         }
-
-        touched.drain(..).for_each(|corner| reached[corner as usize] = UNREACHED);
-        for (entry, _) in &labels[root as usize] {
-            from_root[entry.hub as usize] = u32::MAX;
-        }
-        Some(())
+        self.slice_work = 0;
+        Some(Poll::Pending)
     }
 
-    fn finish(self) -> Option<Labels> {
+    async fn finish(self) -> Labels {
         let total = self.labels.iter().map(Vec::len).sum();
         let (mut entries, mut onward) = (Vec::with_capacity(total), Vec::with_capacity(total));
         let mut starts = Vec::with_capacity(self.labels.len() + 1);
         starts.push(0);
+        let mut pace = Pace::default();
         for label in self.labels {
-            (self.wanted)().then_some(())?;
+            pace.after(label.len()).await;
             entries.extend(label.iter().map(|&(entry, _)| entry));
             onward.extend(label.iter().map(|&(_, place)| place));
             starts.push(entries.len() as u32);
         }
-        Some(Labels { starts, entries, onward, through: self.graph.through })
+        Labels { starts, entries, onward, through: self.graph.through }
     }
 }

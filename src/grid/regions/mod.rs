@@ -1,6 +1,8 @@
 //! Connected regions, which tell without a search whether a route exists.
 
-use super::{Grid, Tile, costs::BLOCKED};
+mod patch;
+
+use super::{BLOCKED, Derived, Rows, Tile};
 
 /// An unbroken stretch of open tiles in one row.
 #[derive(Clone, Copy, Debug)]
@@ -12,21 +14,23 @@ struct Run {
 
 /// The region of every open tile. A diagonal needs both tiles beside it open, so tiles that
 /// touch only at a corner are not joined.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Regions {
-    runs: Vec<Run>,
-    /// Where each row begins in `runs`, and where the last ends.
-    row_starts: Vec<usize>,
+    rows: Vec<Vec<Run>>,
     sizes: Vec<u32>,
+    /// The numbers that edits have left with no tiles.
+    unused: Vec<u32>,
+    /// How many runs there were at first: a measure of the work of starting anew.
+    run_count: usize,
 }
 
-impl Regions {
-    pub fn new(grid: &Grid) -> Self {
+impl Derived for Regions {
+    fn of(rows: &Rows) -> Self {
         // Until all rows are joined, `region` is a union-find link to an earlier run.
         let mut runs: Vec<Run> = Vec::new();
         let mut row_starts = vec![0];
         let mut above = 0..0;
-        for row in (0..).map_while(|y| grid.row(y)) {
+        for row in rows.iter() {
             let first = runs.len();
             let mut x = 0;
             for stretch in row.split(|&cost| cost == BLOCKED) {
@@ -57,19 +61,25 @@ impl Regions {
             sizes[region as usize] += u32::from(runs[index].end - runs[index].start);
             runs[index].region = region;
         }
-        runs.shrink_to_fit();
-        Self { runs, row_starts, sizes }
+        let rows = row_starts.windows(2).map(|row| runs[row[0]..row[1]].to_vec()).collect();
+        Self { rows, sizes, unused: Vec::new(), run_count: runs.len() }
     }
 
+    fn patch(&mut self, rows: &Rows, edited: &[Tile]) -> Option<()> {
+        patch::apply(self, rows, edited)
+    }
+}
+
+impl Regions {
     /// The region of a tile, or `None` if it blocks or is outside.
     #[inline]
-    pub fn of(&self, tile: Tile) -> Option<u32> {
+    pub fn at(&self, tile: Tile) -> Option<u32> {
         let row = self.row(tile.y)?;
         let run = row.get(row.partition_point(|run| i32::from(run.end) <= tile.x))?;
         (i32::from(run.start) <= tile.x).then_some(run.region)
     }
 
-    /// The number of tiles in each region.
+    /// The number of tiles in each region, which may be none.
     pub fn sizes(&self) -> &[u32] {
         &self.sizes
     }
@@ -84,14 +94,13 @@ impl Regions {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.runs.as_slice())
-            + size_of_val(self.row_starts.as_slice())
+        self.rows.iter().map(|row| size_of_val(row) + size_of_val(row.as_slice())).sum::<usize>()
             + size_of_val(self.sizes.as_slice())
     }
 
     /// The tiles of `region` that are nearest to `target` in a straight line: all that tie.
     pub fn nearest(&self, region: u32, target: Tile) -> Vec<Tile> {
-        let height = self.row_starts.len() as i32 - 1;
+        let height = self.rows.len() as i32;
         let middle = target.y.clamp(0, height - 1);
         let (mut best, mut tiles) = (u64::MAX, Vec::new());
         let rows = (0..height).flat_map(|reach| [middle - reach, middle + reach + 1]);
@@ -122,13 +131,12 @@ impl Regions {
                 *best = run.nearest(y, target).min(*best);
             }
         }
-        best.into_iter().map(|(_, tile)| tile).collect()
+        best.into_iter().filter(|best| best.0 < u64::MAX).map(|(_, tile)| tile).collect()
     }
 
     #[inline]
     fn row(&self, y: i32) -> Option<&[Run]> {
-        let y = usize::try_from(y).ok()?;
-        Some(&self.runs[*self.row_starts.get(y)?..*self.row_starts.get(y + 1)?])
+        self.rows.get(y as usize).map(Vec::as_slice)
     }
 }
 
