@@ -25,6 +25,8 @@ mod output;
 
 #[cfg(feature = "plugin")]
 pub mod agents;
+#[cfg(feature = "plugin")]
+mod jobs;
 
 // The binary's own parts, which are no stable API.
 #[cfg(feature = "game")]

@@ -1,7 +1,16 @@
 //! An agent's place on the grid, and its link to the `Transform`.
 
-use super::{Agent, NavGrid, Navigator, OwnPhysics};
-use crate::{grid::Tile, motion::Size};
+use super::{
+    Agent, Failure, NavGrid, Navigator, OwnPhysics, Searches,
+    corridor::Fitness,
+    edits::{Edits, News},
+    order::Event,
+    tables::TableUpkeep,
+};
+use crate::{
+    grid::{Grid, Tile},
+    motion::Size,
+};
 use bevy::prelude::*;
 
 /// Where an agent is, in tiles with y growing downwards, as of the last fixed step.
@@ -10,8 +19,12 @@ pub struct Body {
     pub(super) position: Vec2,
     pub(super) velocity: Vec2,
     pub(super) size: Size,
-    pub(super) has_room: bool,
-    previous: Vec2,
+    /// What keeps it from walking at all.
+    pub(super) fault: Option<Failure>,
+    /// Where it was before the last step.
+    pub(super) previous: Vec2,
+    /// The last tick that it took part in, and whether it had its own physics then.
+    seen: (u32, bool),
     /// The translation that was last read or written. Any other is a teleport.
     shown: Option<Vec2>,
 }
@@ -22,7 +35,8 @@ impl Default for Body {
             position: Vec2::ZERO,
             velocity: Vec2::ZERO,
             size: Size::new(0.0),
-            has_room: true,
+            fault: None,
+            seen: (0, false),
             previous: Vec2::ZERO,
             shown: None,
         }
@@ -49,6 +63,21 @@ impl Body {
     pub fn velocity(&self) -> Vec2 {
         self.velocity
     }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Whether its position is the one that its `Transform` gives.
+    #[inline]
+    pub(super) fn is_placed(&self) -> bool {
+        matches!(self.fault, None | Some(Failure::NoRoom))
+    }
+
+    /// Whether it is clear of walls, as only a game's own physics can fail to keep it.
+    pub(super) fn is_in_the_open(&self, grid: &Grid) -> bool {
+        grid.is_clear(self.position, self.position, self.size.brushing())
+    }
 }
 
 /// Makes a new agent's body true at once, for systems that read it before the next fixed step.
@@ -58,43 +87,63 @@ pub(super) fn introduce(
     mut agents: Query<(&Agent, &Transform, &mut Body)>,
 ) {
     if let Ok((agent, transform, mut body)) = agents.get_mut(added.entity) {
-        body.position = grid.from_world(transform.translation.xy());
+        let position = grid.from_world(transform.translation.xy());
+        body.position = if position.is_finite() { position } else { Vec2::ZERO };
         body.size = Size::new(agent.radius);
     }
 }
 
 /// Takes in spawns and teleports, and digs out bodies that an edit has buried.
 pub(super) fn place(
-    grid: Res<NavGrid>,
+    (grid, edits, searches): (Res<NavGrid>, Res<Edits>, Res<Searches>),
     time: Res<Time>,
+    mut upkeep: ResMut<TableUpkeep>,
     mut agents: Query<(&Agent, &Transform, &mut Body, &mut Navigator, Has<OwnPhysics>)>,
-    mut revision: Local<u64>,
 ) {
-    let edited = std::mem::replace(&mut *revision, grid.revision()) != grid.revision();
-    for (agent, transform, mut body, mut navigator, own_physics) in &mut agents {
-        let (translation, size) = (transform.translation.truncate(), Size::new(agent.radius));
-        let resized = std::mem::replace(&mut body.size, size) != size;
-        let was_shown = body.shown.replace(translation);
-        let teleported = !own_physics && was_shown != Some(translation);
-        if own_physics || teleported {
-            let position = grid.from_world(translation);
-            let moved = own_physics && was_shown.is_some();
-            body.velocity =
-                if moved { (position - body.position) / time.delta_secs() } else { Vec2::ZERO };
-            body.position = position;
+    let (tick, is_placed) = (searches.tick() as u32, grid.placement().is_valid());
+    for (agent, transform, body, mut navigator, own_physics) in &mut agents {
+        let (body, translation) = (body.into_inner(), transform.translation.xy());
+        // One that was disabled, or has changed hands, starts from its `Transform` like a new one.
+        if std::mem::replace(&mut body.seen, (tick, own_physics))
+            != (tick.wrapping_sub(1), own_physics)
+        {
+            body.shown = None;
         }
-        if teleported || resized {
-            navigator.start_over();
+        let is_moved = own_physics || body.shown != Some(translation);
+        let position = if is_moved { grid.from_world(translation) } else { body.position };
+        let invalid = match () {
+            () if !is_placed => Some(Failure::InvalidGrid),
+            () if !position.is_finite() => Some(Failure::InvalidPosition),
+            () => (agent.speed.is_nan() || agent.radius.is_nan()).then_some(Failure::InvalidAgent),
+        };
+        if invalid.is_some() {
+            (body.fault, body.shown, body.velocity) = (invalid, None, Vec2::ZERO);
+            continue;
         }
-        if !own_physics && (teleported || resized || edited) {
-            let room = size.nearest_room(grid.grid(), body.position);
-            body.has_room = room.is_some();
-            match room {
-                Some(room) => body.position = room,
-                None => navigator.start_over(),
+
+        let (size, is_new) = (Size::new(agent.radius), body.shown.replace(translation).is_none());
+        let is_teleported = is_new || (is_moved && !own_physics);
+        let is_displaced = std::mem::replace(&mut body.size, size) != size || is_teleported;
+        let has_left_tile = is_moved && Tile::containing(position) != body.tile();
+        if is_teleported {
+            body.velocity = Vec2::ZERO;
+        } else if own_physics {
+            body.velocity = (position - body.position) / time.delta_secs();
+        }
+        body.position = position;
+        if is_displaced {
+            navigator.apply(Event::Displaced);
+        }
+        if is_displaced || has_left_tile || edits.news != News::None {
+            let room = size.nearest_room(grid.grid(), position);
+            body.fault = room.is_none().then_some(Failure::NoRoom);
+            if let Some(room) = room.filter(|&room| room != position && !own_physics) {
+                body.position = room;
+                navigator.corridor.doubt(Fitness::Broken);
             }
         }
         body.previous = body.position;
+        upkeep.serve(size);
     }
 }
 

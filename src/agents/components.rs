@@ -1,13 +1,19 @@
 //! What a game puts on an agent, and what it reads back.
 
-use super::{Body, Navigator, steering::Wish};
 use crate::grid::Tile;
 use bevy::prelude::*;
 
 /// Something that walks the grid. It starts at its `Transform`, and writing that again teleports
 /// it. The plugin sets only x and y.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[require(Transform, AgentState, Body, Navigator, Wish, DesiredVelocity)]
+#[require(
+    Transform,
+    AgentState,
+    DesiredVelocity,
+    super::Body,
+    super::Navigator,
+    super::steering::Steering
+)]
 pub struct Agent {
     /// Tiles a second on ground of cost 1. It is divided by the cost of the tile underfoot.
     pub speed: f32,
@@ -21,7 +27,8 @@ impl Default for Agent {
     }
 }
 
-/// An order to walk to a tile, or as near as can be. It replaces a [`Chase`].
+/// An order to walk to a tile, or as near as can be. It replaces a [`Chase`], even one that is
+/// inserted together with it.
 ///
 /// It is removed on arrival. If the goal can't be reached it stays, and the agent sets off again
 /// when an edit opens the way. Remove it to stop the agent. Repeating it changes nothing.
@@ -36,7 +43,7 @@ pub struct MoveTo(pub Tile);
 pub struct Chase {
     /// Another agent, or any entity with a `Transform` in world space.
     pub target: Entity,
-    /// The gap between the two bodies, in tiles, at which the chaser stops.
+    /// The gap between the two bodies, in tiles, at which the chaser stops, whatever lies between.
     pub reach: f32,
 }
 
@@ -85,6 +92,16 @@ pub enum AgentState {
     TargetLost,
     /// Its body is walled in, with no place near that it fits.
     NoRoom,
+    /// The entity that it chases is `Disabled`. It stands until that is enabled again.
+    TargetDisabled,
+    /// Its `Transform` has an x or a y that is not a finite number.
+    InvalidPosition,
+    /// Its `speed` or its `radius` is not a number.
+    InvalidAgent,
+    /// Its target's position is not finite, or its `reach` is not a number.
+    InvalidTarget,
+    /// The grid's tile size is 0, or that or its origin is not finite.
+    InvalidGrid,
 }
 
 /// Triggered on an agent when it has carried out a [`MoveTo`].
@@ -124,11 +141,26 @@ pub enum Failure {
     TargetLost,
     /// The body fits nowhere near.
     NoRoom,
+    /// Its `Transform` has an x or a y that is not a finite number.
+    InvalidPosition,
+    /// Its `speed` or its `radius` is not a number.
+    InvalidAgent,
+    /// Its target's position is not finite, or its `reach` is not a number.
+    InvalidTarget,
+    /// The grid's tile size is 0, or that or its origin is not finite.
+    InvalidGrid,
 }
 
-/// Without its [`Agent`], an entity stays where it is and leaves the crowd.
-pub(super) fn retire(removed: On<Remove, Agent>, mut commands: Commands) {
-    commands
-        .entity(removed.entity)
-        .try_remove::<(AgentState, Body, Navigator, Wish, DesiredVelocity)>();
+impl From<Failure> for AgentState {
+    fn from(cause: Failure) -> Self {
+        match cause {
+            Failure::Unreachable => Self::Unreachable,
+            Failure::TargetLost => Self::TargetLost,
+            Failure::NoRoom => Self::NoRoom,
+            Failure::InvalidPosition => Self::InvalidPosition,
+            Failure::InvalidAgent => Self::InvalidAgent,
+            Failure::InvalidTarget => Self::InvalidTarget,
+            Failure::InvalidGrid => Self::InvalidGrid,
+        }
+    }
 }

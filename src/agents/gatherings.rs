@@ -3,7 +3,7 @@
 //! Newcomers stop where they meet the group, so it would grow back along their way. While they
 //! keep coming, it shuffles on until the goal is in its middle.
 
-use super::{AgentState, Body, Navigator};
+use super::{AgentState, Body, Navigator, order::Stage, steering::Steering};
 use bevy::{platform::collections::HashMap, prelude::*};
 
 /// A group makes room for this many seconds after each arrival.
@@ -26,33 +26,30 @@ struct Gathering {
 pub(super) fn count(
     time: Res<Time>,
     mut gatherings: ResMut<Gatherings>,
-    mut agents: Query<(&AgentState, &Body, &mut Navigator)>,
+    mut agents: Query<(&AgentState, &Body, &Steering, &mut Navigator)>,
 ) {
     gatherings.0.clear();
-    for (_, body, mut navigator) in
-        agents.iter_mut().filter(|(state, ..)| **state == AgentState::Arrived)
-    {
-        let gathering = gatherings.0.entry(navigator.group).or_default();
+    let arrived = agents.iter_mut().filter(|(state, ..)| **state == AgentState::Arrived);
+    for (_, body, steering, mut navigator) in arrived {
+        let Stage::Arrived { place, seconds, .. } = *navigator.order.stage() else { continue };
+        let gathering = gatherings.0.entry(steering.member.group).or_default();
         gathering.count += 1.0;
-        gathering.to_goal +=
-            navigator.follower.end().map_or(Vec2::ZERO, |goal| goal - body.position);
-        gathering.has_newcomer |= navigator.arrived_for < WELCOME;
-        navigator.arrived_for += time.delta_secs();
+        gathering.to_goal += place.end - body.position;
+        gathering.has_newcomer |= seconds < WELCOME;
+        navigator.order.rest(time.delta_secs());
     }
 }
 
 impl Gatherings {
     /// How far a member should still move to make room, or zero.
     #[inline]
-    pub fn shuffle(&self, navigator: &Navigator, body: &Body) -> Vec2 {
-        let growing = self.0.get(&navigator.group).filter(|gathering| gathering.has_newcomer);
-        let Some((gathering, goal)) = growing.zip(navigator.follower.end()) else {
-            return Vec2::ZERO;
-        };
+    pub fn shuffle(&self, group: u64, goal: Vec2, body: &Body) -> Vec2 {
+        let growing = self.0.get(&group).filter(|gathering| gathering.has_newcomer);
+        let Some(gathering) = growing else { return Vec2::ZERO };
         let (offset, outwards) = (gathering.to_goal / gathering.count, body.position - goal);
         // The front stops at the disc's edge, so that those behind fan out.
         let is_at_edge = outwards.dot(offset) > 0.0
-            && outwards.length() > self.radius(navigator.group, body.size.radius());
+            && outwards.length() > self.radius(group, body.size.radius());
         if offset.length() > CENTRED && !is_at_edge { offset } else { Vec2::ZERO }
     }
 

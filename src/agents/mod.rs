@@ -1,25 +1,31 @@
 //! The Bevy plugin: insert a [`NavGrid`], spawn an [`Agent`], and give it a [`MoveTo`] or a
 //! [`Chase`]. It needs no renderer.
 //!
-//! The files follow an order's way: `orders` notices it, `routes` or `packs` hands a search to
-//! `searches`, `steering` turns the answer into a heading, and `movement` takes the step.
+//! The files follow an order's way: `orders` notices it and `order` holds its stages, `routes` or
+//! `packs` hands a search to `searches`, `steering` turns the answer into a heading, and `movement`
+//! takes the step. `edits` tells the `corridor`, `shortcuts` and `tables` what has changed.
 
 mod body;
 mod components;
-mod cores;
+mod corridor;
+mod edits;
 mod gatherings;
 mod movement;
 mod nav_grid;
 mod navigator;
+mod order;
 mod orders;
 mod packs;
 mod placement;
 mod progress;
+mod pursuit;
 mod routes;
 mod searches;
+mod shortcuts;
 mod steering;
 mod tables;
 
+pub use crate::jobs::Jobs;
 pub use body::Body;
 pub use components::{
     Agent, AgentState, Arrived, Caught, Chase, DesiredVelocity, Failed, Failure, MoveTo,
@@ -29,6 +35,7 @@ pub use nav_grid::NavGrid;
 pub use navigator::{Navigator, SearchReport};
 pub use packs::Packs;
 pub use placement::Placement;
+pub(crate) use searches::Pending;
 pub use searches::{Delivery, Searches};
 
 use bevy::prelude::*;
@@ -56,14 +63,19 @@ impl Plugin for NavPlugin {
         let has_grid = resource_exists::<NavGrid>;
         let plan = (
             searches::begin_tick,
-            tables::keep_prepared,
+            edits::record,
             body::place,
+            tables::keep_up,
             orders::read,
             packs::refresh,
+            shortcuts::review,
             routes::collect_and_request,
-            searches::start_workers,
         );
-        app.init_resource::<Delivery>()
+        app.add_plugins(crate::jobs::plugin)
+            .init_resource::<Delivery>()
+            .init_resource::<edits::Edits>()
+            .init_resource::<tables::TableUpkeep>()
+            .init_resource::<movement::HasStepped>()
             .init_resource::<Searches>()
             .init_resource::<Packs>()
             .init_resource::<gatherings::Gatherings>()
@@ -72,17 +84,28 @@ impl Plugin for NavPlugin {
                 RunFixedMainLoop,
                 NavSet::Draw.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).run_if(has_grid),
             )
+            .add_systems(FixedPreUpdate, searches::read_settings)
             .add_systems(FixedUpdate, plan.chain().in_set(NavSet::Plan))
             .add_systems(
                 FixedUpdate,
-                (steering::steer, movement::step, gatherings::count, movement::announce)
-                    .chain()
-                    .in_set(NavSet::Move),
+                (steering::steer, movement::step, gatherings::count).chain().in_set(NavSet::Move),
             )
+            .add_systems(FixedPostUpdate, movement::halt_if_paused)
             .add_systems(RunFixedMainLoop, body::draw.in_set(NavSet::Draw))
             .add_observer(body::introduce)
-            .add_observer(components::retire)
-            .add_observer(orders::replace::<MoveTo, Chase>)
-            .add_observer(orders::replace::<Chase, MoveTo>);
+            .add_observer(retire)
+            .add_observer(orders::take_move)
+            .add_observer(orders::take_chase);
     }
+}
+
+/// Without its [`Agent`], an entity stays where it is and leaves the crowd.
+fn retire(removed: On<Remove, Agent>, mut commands: Commands) {
+    commands.entity(removed.entity).try_remove::<(
+        AgentState,
+        Body,
+        Navigator,
+        steering::Steering,
+        DesiredVelocity,
+    )>();
 }

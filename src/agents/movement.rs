@@ -1,65 +1,91 @@
 //! Takes each agent's step, and says what came of it.
 
 use super::{
-    AgentState, Arrived, Body, Caught, Chase, DesiredVelocity, Failed, Failure, MoveTo, NavGrid,
-    Navigator, OwnPhysics, cores::for_each, gatherings::Gatherings, navigator::Order,
-    steering::Wish,
+    AgentState, Body, DesiredVelocity, NavGrid, Navigator, OwnPhysics,
+    corridor::{Corridor, Fitness},
+    gatherings::Gatherings,
+    order::{Event, Goal, Place, Stage, Way},
+    orders::{News, announce},
+    steering::{Steering, for_each_agent},
 };
 use crate::{
     grid::Grid,
     motion::{Crowd, Member, Reaction},
 };
 use bevy::prelude::*;
+use std::sync::{Mutex, PoisonError};
 
 /// A body that is off its line has reached a waypoint when it is this near.
 const NEAR_ENOUGH: f32 = 0.12;
 
+/// Whether the bodies have moved in this fixed step, and in the one before.
+#[derive(Resource, Default)]
+pub(super) struct HasStepped {
+    now: bool,
+    before: bool,
+}
+
 pub(super) fn step(
-    grid: Res<NavGrid>,
-    time: Res<Time>,
-    gatherings: Res<Gatherings>,
+    (map, time, gatherings): (Res<NavGrid>, Res<Time>, Res<Gatherings>),
     mut agents: Query<(
-        &mut Wish,
+        Entity,
+        &mut Steering,
         &mut Body,
         &mut Navigator,
         &mut AgentState,
         &mut DesiredVelocity,
         Has<OwnPhysics>,
-        Has<Chase>,
     )>,
+    mut has_stepped: ResMut<HasStepped>,
     mut crowd: Local<Crowd>,
+    mut commands: Commands,
 ) {
-    let seconds = time.delta_secs();
-    for (index, (mut wish, ..)) in (0..).zip(&mut agents) {
-        wish.index = index;
+    has_stepped.now = true;
+    let (grid, placement, seconds) = (map.grid(), map.placement(), time.delta_secs());
+    for (index, (_, mut steering, ..)) in (0..).zip(&mut agents) {
+        steering.index = index;
     }
-    crowd.react(grid.grid(), agents.iter().map(|(wish, ..)| &wish.member), seconds);
-    let crowd = &*crowd;
+    crowd.react(grid, agents.iter().map(|(_, steering, ..)| &steering.member), seconds);
+    let (crowd, news) = (&*crowd, Mutex::new(Vec::new()));
 
-    for_each(agents, |(wish, body, navigator, mut state, mut desired, own_physics, chases)| {
-        if wish.member.dozes {
-            return;
-        }
-        let (body, navigator) = (body.into_inner(), navigator.into_inner());
-        let (member, reaction) = (&wish.member, crowd.reaction(wish.index as usize));
-        let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
-        if own_physics {
-            navigator.jostled = true;
-            navigator.follower.pass_within(body.position, NEAR_ENOUGH.max(member.speed * seconds));
-        } else if body.has_room {
-            let from = body.position;
-            body.position =
-                stride(grid.grid(), body, navigator, member, reaction, velocity * seconds, seconds);
-            body.velocity = (body.position - from) * seconds.recip();
-        }
-        desired.set_if_neq(DesiredVelocity(grid.velocity_to_world(velocity)));
-        take_stock(body, navigator, member, reaction, &gatherings, seconds);
-        state.set_if_neq(state_of(body, navigator, member));
-        // A second lost target leaves the state as it was, but is news all the same.
-        if chases && *state == AgentState::TargetLost {
-            state.set_changed();
-        }
-    });
+    for_each_agent(
+        agents,
+        |(entity, steering, body, navigator, mut state, mut desired, own_physics)| {
+            if steering.member.asleep {
+                return;
+            }
+            let (body, navigator) = (body.into_inner(), navigator.into_inner());
+            let (member, reaction) = (&steering.member, crowd.reaction(steering.index as usize));
+            let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
+            let corridor = &mut navigator.corridor;
+            body.previous = body.position;
+            if own_physics {
+                pass_waypoints(grid, corridor, body.position, member.speed * seconds);
+            } else {
+                if body.fault.is_none() {
+                    body.position =
+                        stride(grid, body, corridor, member, reaction, velocity * seconds, seconds);
+                }
+                body.velocity = (body.position - body.previous) * seconds.recip();
+            }
+            let velocity =
+                if body.is_placed() { placement.velocity_to_world(velocity) } else { Vec2::ZERO };
+            desired.set_if_neq(DesiredVelocity(velocity));
+            track_progress(grid, body, navigator, member, reaction, &gatherings, seconds);
+            state.set_if_neq(navigator.order.state(!navigator.waypoints().is_empty()));
+            if let Some(outcome) = navigator.order.take_news() {
+                let item = News { entity, order: navigator.order.id(), outcome, tile: body.tile() };
+                news.lock().unwrap_or_else(PoisonError::into_inner).push((steering.index, item));
+            }
+        },
+    );
+
+    let mut news = news.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if !news.is_empty() {
+        // Whichever core came to them first.
+        news.sort_unstable_by_key(|&(index, _)| index);
+        commands.queue(announce(news.into_iter().map(|(_, news)| news).collect()));
+    }
 }
 
 /// Where the body ends this tick: along its waypoints exactly, unless something turns it aside.
@@ -67,31 +93,38 @@ pub(super) fn step(
 fn stride(
     grid: &Grid,
     body: &Body,
-    navigator: &mut Navigator,
+    corridor: &mut Corridor,
     member: &Member,
     reaction: &Reaction,
     step: Vec2,
     seconds: f32,
 ) -> Vec2 {
-    let has_route = !navigator.follower.ahead().is_empty();
+    let has_route = !corridor.follower.ahead().is_empty();
     if has_route && reaction.detour.is_none() && reaction.push == Vec2::ZERO {
         let effort = member.speed * seconds * grid.cost(body.tile()).unwrap_or(1.0);
-        return navigator.follower.walk(grid, body.size, body.position, effort);
+        return corridor.follower.walk(grid, body.size, body.position, effort);
     }
     if step == Vec2::ZERO {
         return body.position;
     }
     let position = body.size.slide(grid, body.position, body.position + step);
     if has_route {
-        navigator.jostled = true;
-        navigator.follower.pass_within(position, NEAR_ENOUGH.max(step.length()));
+        pass_waypoints(grid, corridor, position, step.length());
     }
     position
 }
 
+/// For a body that can't land on its waypoints exactly, and moves `stride` tiles in a tick.
+#[inline]
+fn pass_waypoints(grid: &Grid, corridor: &mut Corridor, position: Vec2, stride: f32) {
+    corridor.off_course = true;
+    corridor.follower.pass_within(grid, position, NEAR_ENOUGH.max(stride));
+}
+
 /// Notes hold-ups, and whether the walk is over.
 #[inline]
-fn take_stock(
+fn track_progress(
+    grid: &Grid,
     body: &Body,
     navigator: &mut Navigator,
     member: &Member,
@@ -99,62 +132,39 @@ fn take_stock(
     gatherings: &Gatherings,
     seconds: f32,
 ) {
-    let has_met_a_wall = navigator.progress.note(body, member, reaction, seconds);
-    if !navigator.route_is_current || navigator.outcome.is_some() {
+    let Some(progress) = navigator.order.progress_mut() else { return };
+    let has_met_a_wall = progress.note(body, member, reaction, seconds);
+    let Stage::Walking { way: Way::Route { .. }, progress } = navigator.order.stage() else {
         return;
+    };
+    let corridor = &mut navigator.corridor;
+    if has_met_a_wall && body.is_in_the_open(grid) {
+        corridor.doubt(Fitness::Broken);
     }
-    if has_met_a_wall {
-        navigator.ask_again();
-    }
-    let is_going = matches!(navigator.order, Order::Go(_));
-    let is_inside = || member.remaining <= gatherings.radius(navigator.group, member.radius);
-    let has_joined =
-        is_going && reaction.meets_settled && (navigator.progress.is_done_edging() || is_inside());
-    if has_joined || navigator.follower.ahead().is_empty() {
-        if navigator.cut_off {
-            navigator.finish(AgentState::Unreachable);
-        } else if is_going {
-            navigator.finish(AgentState::Arrived);
-        }
-    }
-}
-
-#[inline]
-fn state_of(body: &Body, navigator: &Navigator, member: &Member) -> AgentState {
-    match navigator.outcome {
-        _ if !body.has_room => AgentState::NoRoom,
-        Some(outcome) => outcome,
-        None if navigator.order == Order::None => AgentState::Idle,
-        None if member.heading == Vec2::ZERO && navigator.waypoints().is_empty() => {
-            AgentState::Searching
-        }
-        None if navigator.progress.is_waiting() => AgentState::Queueing,
-        None if navigator.cut_off => AgentState::Approaching,
-        None => AgentState::Moving,
+    let is_inside = || member.remaining <= gatherings.radius(member.group, member.radius);
+    let has_joined = matches!(navigator.order.goal(), Some(Goal::Tile(_)))
+        && reaction.meets_settled
+        && (progress.is_done_edging() || is_inside());
+    if let Some(end) = corridor.follower.end()
+        && (has_joined || corridor.follower.ahead().is_empty())
+        && corridor.fitness != Fitness::Broken
+    {
+        let distance = corridor.follower.remaining(body.position);
+        navigator.apply(Event::WayEnded(Place { end, distance }));
     }
 }
 
-/// Removes an order that is done before telling anyone, so that an observer can give the next.
-pub(super) fn announce(
-    agents: Query<(Entity, &AgentState, &Body, Option<&Chase>), Changed<AgentState>>,
-    mut commands: Commands,
+/// Brings the bodies to a stand when a game pauses [`NavSet::Move`](super::NavSet::Move). They
+/// would otherwise be drawn along their last step again and again.
+pub(super) fn halt_if_paused(
+    mut has_stepped: ResMut<HasStepped>,
+    mut agents: Query<(&mut Body, &mut DesiredVelocity)>,
 ) {
-    for (entity, state, body, chase) in &agents {
-        match state {
-            AgentState::Arrived => _ = commands.entity(entity).try_remove::<MoveTo>(),
-            AgentState::TargetLost => _ = commands.entity(entity).try_remove::<Chase>(),
-            _ => {}
-        }
-        let failed = |cause| Failed { entity, cause };
-        match state {
-            AgentState::Arrived => commands.trigger(Arrived { entity, tile: body.tile() }),
-            AgentState::InReach if let Some(&Chase { target, .. }) = chase => {
-                commands.trigger(Caught { entity, target })
-            }
-            AgentState::Unreachable => commands.trigger(failed(Failure::Unreachable)),
-            AgentState::TargetLost => commands.trigger(failed(Failure::TargetLost)),
-            AgentState::NoRoom => commands.trigger(failed(Failure::NoRoom)),
-            _ => {}
+    let now = std::mem::take(&mut has_stepped.now);
+    if std::mem::replace(&mut has_stepped.before, now) && !now {
+        for (mut body, mut desired) in &mut agents {
+            (body.previous, body.velocity) = (body.position, Vec2::ZERO);
+            desired.set_if_neq(DesiredVelocity(Vec2::ZERO));
         }
     }
 }

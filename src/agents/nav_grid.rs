@@ -3,12 +3,12 @@
 use super::{Body, Placement};
 use crate::{
     grid::{Grid, GridError, Tile},
-    motion::{Effort, Ground},
-    search::Snapshot,
+    motion::{Effort, Heritage, Size, Views},
+    search::{Snapshot, Tables},
 };
 use bevy::prelude::*;
 use std::sync::{
-    OnceLock,
+    Arc, OnceLock,
     atomic::{AtomicU64, Ordering},
 };
 
@@ -17,7 +17,8 @@ use std::sync::{
 pub struct NavGrid {
     grid: Grid,
     /// Taken on first use after an edit, so that many edits in a row cost one snapshot.
-    ground: OnceLock<Ground>,
+    views: OnceLock<Views>,
+    heritage: Heritage,
     revision: u64,
     placement: Placement,
 }
@@ -29,7 +30,8 @@ impl NavGrid {
         let size = Vec2::new(grid.width() as f32, grid.height() as f32);
         let placement = Placement::new(Vec2::ZERO, tile_size);
         let placement = placement.with_origin(placement.to_world(-size / 2.0));
-        Self { grid, ground: OnceLock::new(), revision: next_revision(), placement }
+        let (grid, heritage) = (grid.with_cache_of(None), Heritage::default());
+        Self { grid, views: OnceLock::new(), heritage, revision: next_revision(), placement }
     }
 
     /// Moves the grid so that the top left corner of tile `0,0` is at `origin`.
@@ -46,7 +48,7 @@ impl NavGrid {
 
     /// The tiles frozen for searches of your own, on any thread.
     pub fn snapshot(&self) -> &Snapshot {
-        self.ground().snapshot()
+        self.views().for_size(Size::new(0.0))
     }
 
     /// A number that changes with each edit.
@@ -69,14 +71,14 @@ impl NavGrid {
     pub fn replace(&mut self, grid: Grid) {
         let same_size = (grid.width(), grid.height()) == (self.grid.width(), self.grid.height());
         if !same_size || grid.differences(&self.grid).next().is_some() {
-            self.grid = grid;
+            self.grid = grid.with_cache_of(Some(&self.grid));
             self.mark_edited();
         }
     }
 
     /// Whether blocking `tile` would take away the way to `goal` from any of `bodies` that has one
-    /// now. A body on that tile is reckoned to step aside first. It reads the whole grid for each
-    /// width of body, which takes milliseconds for a million tiles.
+    /// now. A body on that tile is reckoned to step aside first. It takes no search, and
+    /// suits a call on every frame.
     pub fn would_seal(
         &self,
         tile: Tile,
@@ -84,7 +86,7 @@ impl NavGrid {
         goal: Tile,
     ) -> bool {
         let mut trial = self.clone();
-        let joins = |map: &Self, body: &Body| map.ground().joins(body.size, body.position, goal);
+        let joins = |map: &Self, body: &Body| map.views().joins(body.size, body.position, goal);
         trial.set(tile, None).is_ok()
             && bodies.into_iter().any(|body| !joins(&trial, &body) && joins(self, &body))
     }
@@ -92,8 +94,7 @@ impl NavGrid {
     /// The points, in tiles, that a body would walk between to reach `goal`, or `None` if it
     /// can't. The search runs on the calling thread.
     pub fn preview(&self, body: Body, goal: Tile) -> Option<Vec<Vec2>> {
-        let from = body.size.nearest_room(&self.grid, body.position)?;
-        let plan = self.ground().plan(body.size, from, goal, Effort::Thorough).ok()?;
+        let plan = self.views().plan(body.size, body.position, goal, Effort::Thorough).ok()?;
         plan.reaches_goal.then_some(plan.points)
     }
 
@@ -119,16 +120,42 @@ impl NavGrid {
         self.placement.from_world(world)
     }
 
-    pub(super) fn velocity_to_world(&self, velocity: Vec2) -> Vec2 {
-        self.placement.velocity_to_world(velocity)
+    /// Where it lies in the world.
+    #[inline]
+    pub fn placement(&self) -> Placement {
+        self.placement
     }
 
-    pub(super) fn ground(&self) -> &Ground {
-        self.ground.get_or_init(|| Ground::of(&self.grid))
+    #[inline]
+    pub(crate) fn views(&self) -> &Views {
+        self.views.get_or_init(|| Views::inheriting(&self.grid, self.heritage.clone()))
+    }
+
+    pub(super) fn heritage(&self) -> &Heritage {
+        &self.heritage
+    }
+
+    /// Takes over what was worked out from an earlier map, unless it comes from that map anyway.
+    pub(super) fn inherit(&mut self, grid: &Grid, heritage: &Heritage) {
+        if !self.heritage.is_kin_of(heritage) {
+            self.grid = self.grid.clone().with_cache_of(Some(grid));
+            (self.heritage, self.views) = (heritage.clone(), OnceLock::new());
+        }
+    }
+
+    /// Gives the view at `index` other tables, and returns whatever may still hold its old ones.
+    pub(super) fn install(
+        &mut self,
+        index: usize,
+        tables: Option<Arc<Tables>>,
+    ) -> Option<impl Send + use<>> {
+        let old = std::mem::replace(&mut self.heritage.tables[index], tables);
+        let views = self.views.take();
+        old.map(|old| (old, views))
     }
 
     fn mark_edited(&mut self) {
-        self.ground.take();
+        self.views.take();
         self.revision = next_revision();
     }
 }

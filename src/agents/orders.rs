@@ -1,61 +1,117 @@
-//! Notices new, changed and withdrawn orders.
+//! Notices new, changed and withdrawn orders, and announces what became of them.
 
 use super::{
-    AgentState, Body, Chase, MoveTo, NavGrid, Navigator, Packs, navigator::Order, packs::Quarry,
+    Arrived, Body, Caught, Chase, Failed, Failure, MoveTo, NavGrid, Navigator, Packs,
+    order::{Event, Goal, OrderId, Outcome},
+    packs::Target,
+    steering::Steering,
 };
-use bevy::prelude::*;
+use crate::grid::Tile;
+use bevy::{
+    ecs::{component::ComponentIdFor, entity_disabling::Disabled, query::Allow},
+    prelude::*,
+};
 
 /// An agent has one order at a time.
-pub(super) fn replace<New: Component, Old: Component>(
-    inserted: On<Insert, New>,
-    holders: Query<(), With<Old>>,
+pub(super) fn take_move(
+    inserted: On<Insert, MoveTo>,
+    mut holders: Query<(&MoveTo, Has<Chase>, Option<&mut Navigator>), Allow<Disabled>>,
     mut commands: Commands,
 ) {
-    if holders.contains(inserted.entity) {
-        commands.entity(inserted.entity).try_remove::<Old>();
+    let Ok((order, chases, navigator)) = holders.get_mut(inserted.entity) else { return };
+    navigator.into_iter().for_each(|mut navigator| navigator.give(Some(Goal::Tile(order.0))));
+    if chases {
+        commands.entity(inserted.entity).try_remove::<Chase>();
+    }
+}
+
+/// Of two orders that are given together, the `MoveTo` stands.
+pub(super) fn take_chase(
+    inserted: On<Insert, Chase>,
+    move_to: ComponentIdFor<MoveTo>,
+    mut holders: Query<(&Chase, Has<MoveTo>, Option<&mut Navigator>), Allow<Disabled>>,
+    mut commands: Commands,
+) {
+    let Ok((order, moves, navigator)) = holders.get_mut(inserted.entity) else { return };
+    if inserted.trigger().components.contains(&move_to.get()) {
+        return;
+    }
+    navigator
+        .into_iter()
+        .for_each(|mut navigator| navigator.give(Some(Goal::Entity(order.target))));
+    if moves {
+        commands.entity(inserted.entity).try_remove::<MoveTo>();
     }
 }
 
 pub(super) fn read(
     grid: Res<NavGrid>,
     mut packs: ResMut<Packs>,
-    mut agents: Query<(&Body, &mut Navigator, Option<&MoveTo>, Option<&Chase>)>,
-    targets: Query<(&Transform, Option<&Body>)>,
+    mut agents: Query<(&Body, &mut Navigator, &mut Steering, Option<&MoveTo>, Option<&Chase>)>,
+    targets: Query<(&Transform, Option<&Body>, Has<Disabled>), Allow<Disabled>>,
 ) {
-    let locate = |target: Entity| {
-        let (transform, body) = targets.get(target).ok()?;
-        let point =
-            || Quarry { position: grid.from_world(transform.translation.xy()), radius: 0.0 };
-        Some(body.map_or_else(point, |body| Quarry {
-            position: body.position,
-            radius: body.size.radius(),
-        }))
-    };
-    packs.begin_roll_call();
-    for (body, mut navigator, move_to, chase) in &mut agents {
-        let order = match (move_to, chase) {
-            (Some(move_to), _) => Order::Go(move_to.0),
-            (_, Some(chase)) => Order::Chase(chase.target),
-            _ => Order::None,
-        };
-        if order != navigator.order {
-            navigator.take_order(order);
+    let locate = |target: Entity| match targets.get(target) {
+        Err(_) => Err(Event::TargetGone),
+        Ok((.., true)) => Err(Event::TargetDisabled),
+        Ok((transform, body, _)) => {
+            let point = grid.from_world(transform.translation.xy());
+            let (position, radius) =
+                body.map_or((point, 0.0), |body| (body.position, body.size.radius()));
+            point
+                .is_finite()
+                .then_some(Target { position, radius })
+                .ok_or(Event::Hindered(Failure::InvalidTarget))
         }
-        // Bodies of different widths take different ways, so they make different groups.
-        let span = u64::from(body.size.span());
-        navigator.pack = None;
-        match order {
-            Order::None => {}
-            Order::Go(goal) => {
-                let place = (u64::from(goal.x as u16) << 16) | u64::from(goal.y as u16);
-                navigator.group = (place << 8) | span;
+    };
+    packs.recount();
+    for (body, mut navigator, mut steering, move_to, chase) in &mut agents {
+        let chase = chase.filter(|_| move_to.is_none());
+        let goal = move_to.map(|order| Goal::Tile(order.0));
+        navigator.give(goal.or(chase.map(|order| Goal::Entity(order.target))));
+        let pack = chase.map(|order| match packs.join(order.target, body.size, locate) {
+            Ok(_) if order.reach.is_nan() => Err(Event::Hindered(Failure::InvalidTarget)),
+            pack => pack,
+        });
+        steering.pack = pack.and_then(Result::ok);
+        match (pack, body.fault) {
+            (Some(Err(Event::TargetGone)), _) => navigator.apply(Event::TargetGone),
+            (_, Some(cause)) => navigator.apply(Event::Hindered(cause)),
+            (Some(Err(event)), _) => navigator.apply(event),
+            _ if navigator.order.is_held() => navigator.apply(Event::Free),
+            _ => {}
+        }
+    }
+}
+
+/// What became of an order in this tick.
+pub(super) struct News {
+    pub entity: Entity,
+    pub order: OrderId,
+    pub outcome: Outcome,
+    pub tile: Tile,
+}
+
+/// Removes all the orders that are over before telling anyone, so that an observer can give any
+/// agent its next.
+pub(super) fn announce(news: Vec<News>) -> impl Command {
+    move |world: &mut World| {
+        for &News { entity, order, outcome, .. } in &news {
+            let Ok(mut agent) = world.get_entity_mut(entity) else { continue };
+            let is_latest = agent.get::<Navigator>().is_some_and(|now| now.order.id() == order);
+            match outcome {
+                Outcome::Arrived if is_latest => _ = agent.remove::<MoveTo>(),
+                Outcome::Failed(Failure::TargetLost) if is_latest => _ = agent.remove::<Chase>(),
+                _ => {}
             }
-            Order::Chase(target) => {
-                navigator.group = (1 << 63) | (u64::from(target.index_u32()) << 8) | span;
-                navigator.pack = packs.enrol(target, body.size, locate);
-                if navigator.pack.is_none() {
-                    navigator.finish(AgentState::TargetLost);
-                }
+        }
+        for News { entity, outcome, tile, .. } in news {
+            // An observer's commands may have despawned it.
+            world.flush();
+            match outcome {
+                _ if world.get_entity(entity).is_err() => {}
+                Outcome::Arrived => world.trigger(Arrived { entity, tile }),
+                Outcome::Caught(target) => world.trigger(Caught { entity, target }),
+                Outcome::Failed(cause) => world.trigger(Failed { entity, cause }),
             }
         }
     }

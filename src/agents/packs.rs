@@ -5,12 +5,15 @@
 
 use super::{
     NavGrid, Searches,
-    searches::{Lane, Pending},
+    edits::{EditMark, Edits},
+    order::Event,
+    searches::Pending,
 };
 use crate::{
     grid::{Grid, Tile},
-    motion::{Drift, Size, drift},
-    search::{FlowField, Snapshot},
+    jobs::Priority,
+    motion::{FieldHeading, Size},
+    search::FlowField,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 
@@ -22,41 +25,39 @@ const HORDE_FROM: u32 = 300;
 const NEAR_TILES: usize = 3000;
 /// How many tiles the target may stray from the far field's end before that is renewed.
 const FAR_SLACK: f32 = 6.0;
-/// The tiles of a far field that one tick's time is reckoned to pay for.
-const FAR_TILES_PER_TICK: u32 = 65_536;
 
 /// The chasers, grouped by their target and their width.
 #[derive(Resource, Default)]
 pub struct Packs {
     packs: Vec<Pack>,
     index: HashMap<(Entity, u8), u32>,
-    /// The pack last enrolled in. The next chaser usually joins the same.
+    /// The pack last joined. The next chaser usually joins the same.
     latest: u32,
 }
 
 /// A chased body.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Quarry {
+pub(super) struct Target {
     pub position: Vec2,
     pub radius: f32,
 }
 
 pub(super) struct Pack {
-    target: Entity,
+    entity: Entity,
     size: Size,
     members: u32,
-    pub quarry: Quarry,
-    near: Shared,
-    far: Shared,
+    pub target: Target,
+    near: SharedField,
+    far: SharedField,
 }
 
 /// A field, and the search for the next.
 #[derive(Default)]
-struct Shared {
+struct SharedField {
     field: Option<FlowField>,
     pending: Option<Pending<FlowField>>,
-    /// The target and the revision of the latest request.
-    asked: Option<(Tile, u64)>,
+    /// The target and the edits as of the latest request.
+    asked: Option<(Tile, EditMark)>,
     asked_at: u64,
 }
 
@@ -73,7 +74,7 @@ impl Packs {
         self.packs.get(index? as usize)
     }
 
-    pub(super) fn begin_roll_call(&mut self) {
+    pub(super) fn recount(&mut self) {
         if self.packs.iter().any(|pack| pack.members == 0) {
             self.packs.retain(|pack| pack.members > 0);
             self.index = (0..).zip(&self.packs).map(|(index, pack)| (pack.key(), index)).collect();
@@ -81,34 +82,39 @@ impl Packs {
         self.packs.iter_mut().for_each(|pack| pack.members = 0);
     }
 
-    /// Counts a chaser in and returns its pack, or `None` if `locate` can't find the target.
+    /// Counts a chaser in and returns its pack, or why `locate` can't find the target.
     #[inline]
-    pub(super) fn enrol(
+    pub(super) fn join(
         &mut self,
         target: Entity,
         size: Size,
-        locate: impl Fn(Entity) -> Option<Quarry>,
-    ) -> Option<u32> {
+        locate: impl Fn(Entity) -> Result<Target, Event>,
+    ) -> Result<u32, Event> {
         let key = (target, size.span());
         if self.get(Some(self.latest)).is_none_or(|pack| pack.key() != key) {
             self.latest = *self.index.entry(key).or_insert_with(|| {
-                let (quarry, near, far) = default();
-                self.packs.push(Pack { target, size, members: 0, quarry, near, far });
+                let (entity, (target, near, far)) = (target, default());
+                self.packs.push(Pack { entity, size, members: 0, target, near, far });
                 self.packs.len() as u32 - 1
             });
         }
         let pack = &mut self.packs[self.latest as usize];
         if pack.members == 0 {
-            pack.quarry = locate(target)?;
+            pack.target = locate(target)?;
         }
         pack.members += 1;
-        Some(self.latest)
+        Ok(self.latest)
     }
 }
 
 impl Pack {
     fn key(&self) -> (Entity, u8) {
-        (self.target, self.size.span())
+        (self.entity, self.size.span())
+    }
+
+    #[inline]
+    pub fn target_tile(&self) -> Tile {
+        Tile::containing(self.target.position)
     }
 
     #[inline]
@@ -122,25 +128,43 @@ impl Pack {
     }
 
     #[inline]
-    pub fn drift(&self, grid: &Grid, position: Vec2) -> Option<Drift> {
+    pub fn heading(&self, grid: &Grid, position: Vec2) -> Option<FieldHeading> {
         for (shared, handicap) in [(&self.near, 0.0), (&self.far, 100.0)] {
             if let Some(field) = &shared.field
-                && let Some(drift) = drift(field, grid, self.size, position)
+                && let Some(heading) = FieldHeading::at(field, grid, self.size, position)
             {
                 // Whoever is in the near field goes first.
-                return Some(Drift { remaining: drift.remaining + handicap, ..drift });
+                return Some(FieldHeading { remaining: heading.remaining + handicap, ..heading });
             }
         }
         None
     }
 }
 
+impl SharedField {
+    /// Whether it leads to `target`, and no edit has come near enough to change it.
+    fn is_current(&self, target: Tile, size: Size, edits: &Edits) -> bool {
+        let covers = |area: IRect| {
+            let Some((first, last)) = self.field.as_ref().and_then(FlowField::bounds) else {
+                return true;
+            };
+            let bounds = IRect::new(first.x, first.y, last.x + 1, last.y + 1);
+            !bounds.inflate(size.span().into()).intersect(area).is_empty()
+        };
+        self.asked.is_some_and(|(asked, mark)| {
+            asked == target
+                && edits.since(mark).is_some_and(|mut edits| !edits.any(|edit| covers(edit.area)))
+        })
+    }
+}
+
 pub(super) fn refresh(
-    grid: Res<NavGrid>,
+    (grid, edits): (Res<NavGrid>, Res<Edits>),
     mut packs: ResMut<Packs>,
     mut searches: ResMut<Searches>,
 ) {
-    let far_ticks = grid.grid().width() * grid.grid().height() / FAR_TILES_PER_TICK;
+    let far_ticks =
+        Searches::ticks_for(grid.grid().width() as usize * grid.grid().height() as usize);
     for pack in &mut packs.packs {
         if !pack.shares_fields() {
             (pack.near, pack.far) = default();
@@ -151,29 +175,37 @@ pub(super) fn refresh(
                 shared.field = Some(field);
             }
         }
-        let (size, target) = (pack.size, pack.size.block_at(grid.grid(), pack.quarry.position));
+        let (size, target) =
+            (pack.size, pack.size.block_at(grid.grid(), pack.target_tile().centre()));
         let rest = searches.tick() - pack.far.asked_at;
-        let far_is_due = pack.far.asked.is_none_or(|(end, revision)| {
+        let far_is_due = pack.far.asked.is_none_or(|(end, mark)| {
             let joins_near = pack.near.field.as_ref().is_some_and(|near| near.at(end).is_some());
             let strayed = !joins_near || end.centre().distance(target.centre()) > FAR_SLACK;
-            let pressing = strayed || revision != grid.revision();
-            rest >= u64::from(2 * far_ticks + 4) * if pressing { 1 } else { 8 }
+            let pressing = strayed || mark != edits.mark();
+            rest >= (2 * far_ticks + 4) * if pressing { 1 } else { 8 }
         });
 
-        let mut renew = |shared: &mut Shared, lane, build: fn(&Snapshot, Tile) -> FlowField| {
-            let question = Some((target, grid.revision()));
-            if shared.pending.is_none() && shared.asked != question {
-                let ground = grid.ground().clone();
-                (shared.asked, shared.asked_at) = (question, searches.tick());
-                shared.pending =
-                    Some(searches.submit(lane, move || build(ground.for_size(size), target)));
+        for (shared, is_far) in [(&mut pack.near, false), (&mut pack.far, true)] {
+            if shared.pending.is_some() || (is_far && !far_is_due) {
+                continue;
             }
-        };
-        renew(&mut pack.near, Lane::Urgent, |map, target| {
-            FlowField::around(map, target, NEAR_TILES)
-        });
-        if far_is_due {
-            renew(&mut pack.far, Lane::Long(far_ticks), FlowField::whole);
+            let is_current = shared.is_current(target, size, &edits);
+            shared.asked = Some((target, edits.mark()));
+            if is_current {
+                continue;
+            }
+            let views = grid.views().clone();
+            let (priority, ticks) =
+                if is_far { (Priority::Field, far_ticks) } else { (Priority::Urgent, 0) };
+            shared.asked_at = searches.tick();
+            shared.pending = Some(searches.search(priority, ticks, async move {
+                match is_far {
+                    true => FlowField::whole_in_slices(views.for_size(size), target).await,
+                    false => {
+                        FlowField::around_in_slices(views.for_size(size), target, NEAR_TILES).await
+                    }
+                }
+            }));
         }
     }
 }

@@ -22,6 +22,11 @@ impl Placement {
         Self { origin, ..self }
     }
 
+    /// Whether points can be converted both ways.
+    pub(super) fn is_valid(self) -> bool {
+        self.origin.is_finite() && self.scale.x.is_normal()
+    }
+
     /// A point in tiles as a point of the world.
     #[inline]
     pub fn to_world(self, point: Vec2) -> Vec2 {

@@ -1,16 +1,21 @@
 //! Asks for routes when they are needed, and takes up the answers.
 
 use super::{
-    AgentState, Body, NavGrid, Navigator, Packs, SearchReport, Searches, Urgent,
-    navigator::{Answer, Order, Request},
-    searches::Lane,
+    Body, NavGrid, Navigator, Packs, SearchReport, Searches, Urgent,
+    corridor::{Corridor, Fitness, Question},
+    edits::Edits,
+    navigator::Request,
+    order::{Event, Goal, Stage, Way},
+    steering::Steering,
+    tables::TableUpkeep,
 };
 use crate::{
     grid::Tile,
-    motion::{Effort, Follower},
+    jobs::{Priority, timed},
+    motion::{Effort, Plan},
 };
 use bevy::prelude::*;
-use std::time::Instant;
+use std::time::Duration;
 
 /// The most requests in one tick, which keeps a mass order from stalling a frame.
 const MOST_PER_TICK: u32 = 2500;
@@ -19,81 +24,129 @@ const MOST_PER_TICK: u32 = 2500;
 const BUSY: u32 = 64;
 
 pub(super) fn collect_and_request(
-    grid: Res<NavGrid>,
-    packs: Res<Packs>,
+    (grid, edits, packs): (Res<NavGrid>, Res<Edits>, Res<Packs>),
     mut searches: ResMut<Searches>,
-    mut agents: Query<(&Body, &mut Navigator, Has<Urgent>)>,
+    mut upkeep: ResMut<TableUpkeep>,
+    mut agents: Query<(&Body, &mut Navigator, &Steering, Has<Urgent>)>,
     mut under_way: Local<u32>,
 ) {
-    let (revision, tick) = (grid.revision(), searches.tick());
-    let (mut requests, backlog) = (0, std::mem::take(&mut *under_way));
-    for (body, mut navigator, urgent) in &mut agents {
-        let goal = match (navigator.order, packs.get(navigator.pack)) {
-            (Order::Go(goal), _) => goal,
-            (_, Some(pack)) if !pack.shares_fields() => Tile::containing(pack.quarry.position),
+    let (mut requests, backlog) = ([0; 2], std::mem::take(&mut *under_way));
+    for (body, navigator, steering, urgent) in &mut agents {
+        let navigator = navigator.into_inner();
+        let goal = match (navigator.order.goal(), packs.get(steering.pack)) {
+            _ if !navigator.order.takes_routes() => continue,
+            (Some(Goal::Tile(goal)), _) => goal,
+            (_, Some(pack)) if !pack.shares_fields() => pack.target_tile(),
             _ => {
-                (navigator.pending, navigator.request) = (None, None);
+                navigator.request = None;
                 continue;
             }
         };
-        if let Some(answer) = searches.collect(&mut navigator.pending) {
-            take_up(answer, &grid, body, &mut navigator);
+        if let Some(request) = navigator.request.take_if(|request| searches.is_due(&request.answer))
+            && let (Ok(plan), time) = searches.wait(request.answer)
+        {
+            upkeep.count_search(body.size, plan.expanded);
+            navigator.report =
+                Some(SearchReport { cost: plan.cost, expanded: plan.expanded, time });
+            take_up(plan, request.question, goal, (&grid, &edits), body, navigator);
         }
-        *under_way += u32::from(navigator.pending.is_some());
-        let has_time = urgent || backlog + requests < BUSY;
-        let effort = if has_time { Effort::Thorough } else { Effort::Quick };
-        let request = Request { goal, revision, tick, effort };
-        let remaining = || navigator.follower.remaining(body.position);
-        let is_due = navigator.pending.is_none()
-            && navigator.request.is_none_or(|last| is_outdated(last, request, remaining));
-        if !is_due || !body.has_room || (requests >= MOST_PER_TICK && !urgent) {
+        check(goal, (&grid, &edits), body, navigator);
+
+        *under_way += u32::from(navigator.request.is_some());
+        let has_time = urgent || backlog + requests[0] + requests[1] < BUSY;
+        let Some(need) = need(navigator, body, goal, searches.tick(), has_time) else { continue };
+        // Counted apart, so that a mass of repaths keeps no order waiting.
+        let count = &mut requests[usize::from(need == Priority::Order)];
+        let priority = if urgent { Priority::Urgent } else { need };
+        let is_asked =
+            |request: &Request| request.priority != Priority::Refine || need == Priority::Refine;
+        if navigator.request.as_ref().is_some_and(is_asked) || (*count >= MOST_PER_TICK && !urgent)
+        {
             continue;
         }
-        requests += 1;
-        let lane = if urgent { Lane::Urgent } else { Lane::Normal };
-        let (ground, size, from) = (grid.ground().clone(), body.size, body.position);
-        navigator.request = Some(request);
-        navigator.pending = Some(searches.submit(lane, move || {
-            let began = Instant::now();
-            (ground.plan(size, from, goal, effort), began.elapsed())
-        }));
+        *count += 1;
+        let effort =
+            if has_time || need == Priority::Refine { Effort::Thorough } else { Effort::Quick };
+        let question = Question { goal, tick: searches.tick(), edits: edits.mark(), effort };
+        let (views, size, from) = (grid.views().clone(), body.size, body.position);
+        let answer = searches.search(priority, 0, async move {
+            let mut time = Duration::ZERO;
+            (
+                timed(views.plan_in_slices(size, from, goal, effort), |slice| time += slice).await,
+                time,
+            )
+        });
+        navigator.request = Some(Request { question, priority, answer });
     }
 }
 
-/// Whether to search again: at once after an edit, when there is time to smooth a rough route,
-/// and after a moving target the sooner the nearer it is.
-fn is_outdated(last: Request, now: Request, remaining: impl Fn() -> f32) -> bool {
-    last.revision != now.revision
-        || (last.effort == Effort::Quick && now.effort == Effort::Thorough && remaining() > 0.0)
-        || (last.goal != now.goal && (now.tick - last.tick) as f32 >= (remaining() / 2.0).min(60.0))
+/// How badly an agent needs a search, if at all. After a moving target that is the sooner the
+/// nearer it is.
+#[inline]
+fn need(
+    navigator: &Navigator,
+    body: &Body,
+    goal: Tile,
+    tick: u64,
+    has_time: bool,
+) -> Option<Priority> {
+    let Corridor { follower, question, fitness, .. } = &navigator.corridor;
+    let Some(asked) = question else { return Some(Priority::Order) };
+    let remaining = || follower.remaining(body.position);
+    let has_strayed =
+        asked.goal != goal && (tick - asked.tick) as f32 >= (remaining() / 2.0).min(60.0);
+    let is_rough = has_time && asked.effort == Effort::Quick && remaining() > 0.0;
+    match fitness {
+        _ if has_strayed => Some(Priority::Repath),
+        Fitness::Broken => Some(Priority::Repath),
+        Fitness::Improvable => Some(Priority::Refine),
+        Fitness::Good => is_rough.then_some(Priority::Refine),
+    }
 }
 
-fn take_up((plan, time): Answer, grid: &NavGrid, body: &Body, navigator: &mut Navigator) {
-    let is_stale = navigator.request.is_none_or(|request| request.revision != grid.revision());
-    let Ok(plan) = plan else {
-        // Its own physics holds the body in a wall. It asks again until it is out.
-        navigator.request = None;
+/// Holds the route against the latest edits. An agent never stays cut off from a goal that it can
+/// reach, not even while the search for the way there is under way.
+#[inline]
+fn check(goal: Tile, (grid, edits): (&NavGrid, &Edits), body: &Body, navigator: &mut Navigator) {
+    let Some(asked) = navigator.corridor.question else {
+        // It was following a field, and its pack has dwindled.
+        if matches!(navigator.order.stage(), Stage::Unreachable { .. }) {
+            navigator.apply(Event::WayLost);
+        }
         return;
     };
-    let (start, end) = (plan.points[0], plan.points.last().copied());
-    let mut follower = Follower::new(plan.points);
-    let on_the_way =
-        start == body.position || follower.rejoin(grid.grid(), body.size, body.position);
-    // An answer about an older map serves only if it still leads all the way. That keeps an agent
-    // going while the map is edited every tick.
-    if is_stale
-        && !(plan.reaches_goal && follower.is_walkable(grid.grid(), body.size, body.position))
+    let has_news = navigator.corridor.check(edits, grid.grid(), body) || asked.goal != goal;
+    let has_stopped = matches!(navigator.order.stage(), Stage::Unreachable { .. });
+    if navigator.is_cut_off()
+        && (has_news || has_stopped)
+        && grid.views().joins(body.size, body.position, goal)
     {
+        navigator.apply(Event::WayLost);
+    }
+}
+
+/// An answer is about the map and the place of some ticks ago. It is used unless it has since
+/// become useless, which keeps an agent going while the map is edited every tick.
+fn take_up(
+    plan: Plan,
+    question: Question,
+    goal: Tile,
+    (grid, edits): (&NavGrid, &Edits),
+    body: &Body,
+    navigator: &mut Navigator,
+) {
+    let cut_off = !plan.reaches_goal;
+    let mut corridor = Corridor::new(plan.points, question, grid.grid(), body);
+    let has_news = corridor.check(edits, grid.grid(), body) || question.goal != goal;
+    let has_opened = cut_off && has_news && grid.views().joins(body.size, body.position, goal);
+    if has_opened || corridor.is_blocked_nearby(grid.grid(), body) {
         return;
     }
-    let no_nearer = !plan.reaches_goal && end == navigator.follower.end();
-    if navigator.outcome == Some(AgentState::Unreachable) && no_nearer {
-        return;
+    match navigator.order.stage() {
+        Stage::Unreachable { place } if cut_off && corridor.follower.end() == Some(place.end) => {
+            corridor.follower.finish();
+        }
+        _ => navigator.walk(Way::Route { cut_off }),
     }
-    navigator.follower = follower;
-    navigator.route_is_current = true;
-    navigator.cut_off = !plan.reaches_goal;
-    navigator.jostled = !on_the_way;
-    navigator.outcome.take_if(|outcome| *outcome == AgentState::Unreachable);
-    navigator.report = Some(SearchReport { cost: plan.cost, expanded: plan.expanded, time });
+    navigator.corridor = corridor;
 }

@@ -1,78 +1,70 @@
-//! Runs searches off the main thread, the urgent ones first.
+//! Starts searches as jobs, and decides on which tick their answers are used.
 
-use bevy::{
-    prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, TaskPool, TaskPoolBuilder, futures_lite::future},
-};
+use crate::jobs::{Job, Jobs, Priority, timed};
+use bevy::{platform::time::Instant, prelude::*};
 use std::{
-    collections::VecDeque,
-    panic::{self, AssertUnwindSafe},
     sync::{
-        Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError,
+        Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
-    thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-/// The async pool may have a single thread, which a long job would keep from every click. Tables
-/// and whole-map fields run here instead, one on each thread.
-static LONG_JOBS: LazyLock<TaskPool> = LazyLock::new(|| {
-    TaskPoolBuilder::new().num_threads(2).thread_name("orcstar long jobs".into()).build()
-});
+/// The nodes that a search is reckoned to close in one tick's time.
+const NODES_PER_TICK: usize = 65_536;
 
 /// When a search's answer takes effect. Insert it as a resource.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Delivery {
     /// On the first tick after the search ends. The main thread never waits.
     #[default]
     WhenReady,
-    /// This many ticks after the request, waiting for the search if need be; a field over the
-    /// whole map takes longer by its size. The same orders then give the same run every time.
+    /// This many ticks after the request, waiting for the search if need be; work on the whole map
+    /// takes longer by its size. The same orders then give the same run every time.
     AfterTicks(u32),
+    /// Like `AfterTicks`, with a delay that is drawn for each answer. They come late and out of
+    /// order as they may by default, but a seed always gives the same run.
+    Shuffled {
+        /// Picks the delays.
+        seed: u64,
+        /// The longest delay.
+        most_ticks: u32,
+    },
 }
 
 /// Counts the plugin's background work.
 #[derive(Resource, Default)]
 pub struct Searches {
-    shared: Arc<Shared>,
-    /// This tick's jobs, handed over under one lock.
-    staged: Vec<(Lane, Job)>,
-    tasks: Vec<Task<()>>,
+    jobs: Jobs,
+    totals: Arc<Totals>,
     delivery: Delivery,
     tick: u64,
+    /// How many jobs have been asked for, and how many of them were searches.
+    requests: u64,
     started: u64,
     waited: Duration,
 }
 
 #[derive(Default)]
-struct Shared {
-    queue: Mutex<Queue>,
+struct Totals {
     ended: AtomicU64,
     busy_nanos: AtomicU64,
 }
 
-#[derive(Default)]
-struct Queue {
-    urgent: VecDeque<Job>,
-    normal: VecDeque<Job>,
-    workers: usize,
+/// Counts a search out when it ends or is cancelled.
+struct InFlight(Arc<Totals>);
+
+impl Drop for InFlight {
+    fn drop(&mut self) {
+        self.0.ended.fetch_add(1, Relaxed);
+    }
 }
 
-type Job = Box<dyn FnOnce(&Shared) + Send + Sync>;
-type Slot<T> = OnceLock<Mutex<Option<thread::Result<T>>>>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lane {
-    Urgent,
-    Normal,
-    /// A job that is expected to take about this many ticks.
-    Long(u32),
-}
-
-/// An answer to come. Dropping it cancels the search, if that has not begun.
-pub(super) struct Pending<T> {
-    slot: Arc<Slot<T>>,
+/// An answer to come. Dropping it cancels the work.
+pub(crate) struct Pending<T> {
+    job: Job<T>,
+    /// The tick on which it is used, if that is set.
     due: Option<u64>,
 }
 
@@ -84,125 +76,104 @@ impl Searches {
 
     /// How many are queued or running.
     pub fn in_flight(&self) -> u64 {
-        self.started - self.shared.ended.load(Relaxed)
+        self.started - self.totals.ended.load(Relaxed)
     }
 
-    /// The time that they have taken, on other threads.
+    /// The time that they have taken.
     pub fn busy(&self) -> Duration {
-        Duration::from_nanos(self.shared.busy_nanos.load(Relaxed))
+        Duration::from_nanos(self.totals.busy_nanos.load(Relaxed))
     }
 
-    /// The time that the main thread has waited for them, under [`Delivery::AfterTicks`].
+    /// The time that the main thread has waited for answers that were due on a set tick.
     pub fn waited(&self) -> Duration {
         self.waited
     }
 
-    pub(super) fn tick(&self) -> u64 {
+    /// The number of the fixed step, counting those in which the plugin planned.
+    #[inline]
+    pub(crate) fn tick(&self) -> u64 {
         self.tick
     }
 
-    pub(super) fn submit<T: Send + 'static>(
+    /// The ticks that closing this many nodes is reckoned to take.
+    pub(crate) fn ticks_for(nodes: usize) -> u64 {
+        (nodes / NODES_PER_TICK) as u64
+    }
+
+    /// Starts a search that is expected to take about `ticks`.
+    pub(crate) fn search<T: Send + 'static>(
         &mut self,
-        lane: Lane,
-        search: impl FnOnce() -> T + Send + Sync + 'static,
+        priority: Priority,
+        ticks: u64,
+        search: impl Future<Output = T> + Send + 'static,
     ) -> Pending<T> {
-        let slot = Arc::new(Slot::new());
-        let wanted = Arc::downgrade(&slot);
-        let job = move |shared: &Shared| {
-            let began = Instant::now();
-            let answer =
-                wanted.upgrade().map(|slot| (slot, panic::catch_unwind(AssertUnwindSafe(search))));
-            shared.busy_nanos.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
-            shared.ended.fetch_add(1, Relaxed);
-            if let Some((slot, answer)) = answer {
-                slot.get_or_init(|| Mutex::new(Some(answer)));
-            }
-        };
-        self.staged.push((lane, Box::new(job)));
         self.started += 1;
-        let extra = if let Lane::Long(ticks) = lane { ticks } else { 0 };
-        let due = match self.delivery {
+        let in_flight = InFlight(self.totals.clone());
+        self.start(priority, ticks, async move {
+            let InFlight(totals) = &in_flight;
+            let count =
+                |time: Duration| _ = totals.busy_nanos.fetch_add(time.as_nanos() as u64, Relaxed);
+            timed(search, count).await
+        })
+    }
+
+    /// Like [`search`](Self::search), for work that isn't counted as one.
+    pub(super) fn start<T: Send + 'static>(
+        &mut self,
+        priority: Priority,
+        ticks: u64,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Pending<T> {
+        self.requests += 1;
+        let delay = match self.delivery {
             Delivery::WhenReady => None,
-            Delivery::AfterTicks(ticks) => {
-                Some(self.tick + u64::from(ticks.max(1)) + u64::from(extra))
+            Delivery::AfterTicks(delay) => Some(delay.max(1)),
+            Delivery::Shuffled { seed, most_ticks } => {
+                let seed = seed.rotate_left(32) ^ self.requests;
+                Some(fastrand::Rng::with_seed(seed).u32(1..=most_ticks.max(1)))
             }
         };
-        Pending { slot, due }
+        let due = delay.map(|delay| self.tick + u64::from(delay) + ticks);
+        Pending { job: self.jobs.spawn(priority, work), due }
     }
 
-    /// Takes the answer if its time has come. A panic in the search resumes here.
     #[inline]
-    pub(super) fn collect<T>(&mut self, pending: &mut Option<Pending<T>>) -> Option<T> {
-        let Pending { slot, due } = pending.as_ref()?;
-        let answer = match *due {
-            None => slot.get()?,
-            Some(due) if due > self.tick => return None,
-            Some(_) => slot.get().unwrap_or_else(|| self.wait(|| slot.wait())),
-        };
-        let answer = lock(answer).take();
-        *pending = None;
-        answer.map(|answer| answer.unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    pub(super) fn is_due<T: Send + 'static>(&self, pending: &Pending<T>) -> bool {
+        pending.due.map_or_else(|| pending.job.is_done(), |due| due <= self.tick)
     }
 
-    /// Counts the time that `block` takes as spent waiting.
-    pub(super) fn wait<T>(&mut self, block: impl FnOnce() -> T) -> T {
-        let began = Instant::now();
-        let value = block();
-        self.waited += began.elapsed();
-        value
+    /// The answer, now, whether or not it is due.
+    pub(super) fn wait<T: Send + 'static>(&mut self, Pending { job, .. }: Pending<T>) -> T {
+        let began = (!job.is_done()).then(Instant::now);
+        let answer = job.wait();
+        self.waited += began.map_or(Duration::ZERO, |began| began.elapsed());
+        answer
     }
 
-    /// Runs work that is no search, and that nobody waits for, away from the clicks.
-    pub(super) fn in_background(&mut self, work: impl FnOnce() + Send + 'static) {
-        self.tasks.push(LONG_JOBS.spawn(async { work() }));
+    /// Takes the answer if it is due.
+    #[inline]
+    pub(crate) fn collect<T: Send + 'static>(
+        &mut self,
+        slot: &mut Option<Pending<T>>,
+    ) -> Option<T> {
+        slot.take_if(|pending| self.is_due(pending)).map(|pending| self.wait(pending))
+    }
+
+    /// Drops something large off the frame.
+    pub(super) fn free(&self, value: impl Send + 'static) {
+        self.jobs.free(value);
     }
 }
 
-pub(super) fn begin_tick(mut searches: ResMut<Searches>, delivery: Res<Delivery>) {
+/// Comes before `FixedUpdate`, whose systems may start searches ahead of the plugin's own.
+pub(super) fn read_settings(
+    mut searches: ResMut<Searches>,
+    jobs: Res<Jobs>,
+    delivery: Res<Delivery>,
+) {
+    (searches.jobs, searches.delivery) = (jobs.clone(), *delivery);
+}
+
+pub(super) fn begin_tick(mut searches: ResMut<Searches>) {
     searches.tick += 1;
-    searches.delivery = *delivery;
-    searches.tasks.retain(|task| !task.is_finished());
-}
-
-pub(super) fn start_workers(searches: ResMut<Searches>) {
-    let Searches { shared, staged, tasks, .. } = searches.into_inner();
-    if staged.is_empty() {
-        return;
-    }
-    let mut queue = lock(&shared.queue);
-    for (lane, job) in staged.drain(..) {
-        match lane {
-            Lane::Urgent => queue.urgent.push_back(job),
-            Lane::Normal => queue.normal.push_back(job),
-            Lane::Long(_) => {
-                let shared = shared.clone();
-                tasks.push(LONG_JOBS.spawn(async move { job(&shared) }));
-            }
-        }
-    }
-    let pool = AsyncComputeTaskPool::get_or_init(TaskPool::default);
-    while queue.workers < pool.thread_num().min(queue.urgent.len() + queue.normal.len()) {
-        queue.workers += 1;
-        tasks.push(pool.spawn(work(shared.clone())));
-    }
-}
-
-async fn work(shared: Arc<Shared>) {
-    loop {
-        let job = {
-            let mut queue = lock(&shared.queue);
-            let Some(job) = queue.urgent.pop_front().or_else(|| queue.normal.pop_front()) else {
-                queue.workers -= 1;
-                return;
-            };
-            job
-        };
-        job(&shared);
-        // The pool is shared with the rest of the game.
-        future::yield_now().await;
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,20 +1,23 @@
 //! Decides where each agent wants to go this tick.
 
 use super::{
-    Agent, AgentState, Body, Chase, NavGrid, Navigator, Packs, Searches, cores::for_each,
-    gatherings::Gatherings, packs::Pack,
+    Agent, Body, Chase, NavGrid, Navigator, Packs, Searches,
+    corridor::Fitness,
+    gatherings::Gatherings,
+    order::{Goal, Order, Place, Stage, Way},
+    pursuit::pursue,
 };
 use crate::{
-    grid::Grid,
-    motion::{Follower, Member},
+    grid::{Grid, Tile},
+    motion::{Delay, Member, Size},
+    work,
 };
-use bevy::prelude::*;
+use bevy::{
+    ecs::query::{IterQueryData, QueryItem},
+    prelude::*,
+};
 
-/// Within this gap, in tiles, a chaser that sees its target makes straight for it.
-const POUNCE: f32 = 1.5;
-/// A target must get this much past a chaser's reach before the chase resumes.
-const REACH_SLACK: f32 = 0.3;
-/// A jostled agent checks its way once in this many ticks.
+/// An agent that is off course checks its way once in this many ticks.
 const RECHECK_TICKS: u64 = 6;
 /// A chaser in a horde reads the field, or looks for a gap to move into, once in this many ticks.
 const HORDE_TICKS: u64 = 3;
@@ -24,136 +27,151 @@ const COASTING_FROM: f32 = 8.0;
 const FASTEST_COASTING: f32 = 10.0;
 /// A group that makes room moves this many times its distance from its goal in a second.
 const SHUFFLE_RATE: f32 = 3.0;
+/// With fewer agents than this, the other cores are better left to searches and to drawing.
+const PARALLEL_FROM: usize = 20_000;
+const BATCH: usize = 1024;
 
-/// What an agent wants this tick, and its place among the crowd's members.
+/// What an agent wants this tick.
 #[derive(Component, Default)]
-pub(super) struct Wish {
+pub(super) struct Steering {
     pub member: Member,
+    /// Its place among the crowd's members.
     pub index: u32,
+    /// The index of its pack, while it chases.
+    pub pack: Option<u32>,
+}
+
+/// Does `work` for each agent, in no fixed order.
+#[inline]
+pub(super) fn for_each_agent<'w, 's, D: IterQueryData>(
+    agents: Query<'w, 's, D>,
+    work: impl Fn(QueryItem<'w, 's, D>) + Sync,
+) where
+    QueryItem<'w, 's, D>: Send,
+{
+    let mut agents = agents.into_iter();
+    if agents.size_hint().0 < PARALLEL_FROM {
+        return agents.for_each(work);
+    }
+    let batches = std::iter::repeat_with(|| Vec::from_iter(agents.by_ref().take(BATCH)));
+    work::for_each(batches.take_while(|batch| !batch.is_empty()), |batch| {
+        batch.into_iter().for_each(&work);
+    });
 }
 
 pub(super) fn steer(
-    grid: Res<NavGrid>,
+    map: Res<NavGrid>,
     packs: Res<Packs>,
     searches: Res<Searches>,
     gatherings: Res<Gatherings>,
-    agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Wish, Option<&Chase>)>,
+    agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Steering, Option<&Chase>)>,
 ) {
-    let grid = grid.grid();
-    for_each(agents, |(entity, agent, body, navigator, mut wish, chase)| {
-        let navigator = navigator.into_inner();
+    let grid = map.grid();
+    for_each_agent(agents, |(entity, agent, body, navigator, steering, chase)| {
+        let (navigator, Steering { member, pack, .. }) =
+            (navigator.into_inner(), steering.into_inner());
         let turn = searches.tick() + u64::from(entity.index_u32());
-        if navigator.jostled && turn.is_multiple_of(RECHECK_TICKS) {
-            navigator.jostled = false;
-            if !navigator.follower.rejoin(grid, body.size, body.position) {
-                navigator.ask_again();
-            }
+        if navigator.corridor.off_course && turn.is_multiple_of(RECHECK_TICKS) {
+            get_back_on_course(grid, body, navigator);
         }
-        let pursuit = packs.get(navigator.pack).zip(chase);
+        let pursuit = packs.get(*pack).zip(chase).filter(|_| !navigator.order.is_held());
         let pace = agent.speed.min(1000.0) / grid.cost(body.tile()).unwrap_or(1.0);
-        let member = &mut wish.member;
         if !turn.is_multiple_of(HORDE_TICKS)
             && pursuit.is_some_and(|(pack, _)| pack.is_horde())
-            && may_coast(member, body, navigator, pace)
+            && may_coast(member, &navigator.order, pace)
         {
             member.remaining -= (body.position - member.position).dot(member.heading);
             (member.position, member.velocity, member.speed) = (body.position, body.velocity, pace);
-            member.dozes = body.velocity == Vec2::ZERO;
+            member.asleep = body.velocity == Vec2::ZERO;
             return;
         }
         let (heading, remaining) = pursuit
-            .and_then(|(pack, chase)| pursue(grid, pack, chase.reach, body, navigator))
-            .unwrap_or_else(|| follow(&navigator.follower, body.position));
+            .and_then(|(pack, chase)| pursue(&map, pack, chase.reach, body, navigator))
+            .unwrap_or_else(|| follow(navigator, body.position));
 
-        let settled = navigator.outcome.is_some();
-        let (heading, speed, remaining) = match navigator.outcome {
-            _ if !(agent.speed > 0.0 && body.has_room) => (Vec2::ZERO, 0.0, 0.0),
-            Some(AgentState::Arrived) => {
-                let (heading, distance) =
-                    gatherings.shuffle(navigator, body).normalize_and_length();
-                let heading = if distance > 0.0 { heading } else { Vec2::ZERO };
-                // Below any walker's, and the lower the further to the front.
-                (heading, pace.min(SHUFFLE_RATE * distance), -2e4 - body.position.dot(heading))
-            }
-            _ => (heading, if heading == Vec2::ZERO { 0.0 } else { pace }, remaining),
-        };
+        let group = group(&navigator.order, body.size);
+        let settled_at = |place: Place| place.distance.max(place.end.distance(body.position));
         *member = Member {
             position: body.position,
             velocity: body.velocity,
             heading,
-            speed,
-            swiftness: agent.speed,
+            speed: if heading == Vec2::ZERO { 0.0 } else { pace },
+            base_speed: agent.speed,
             radius: body.size.radius(),
             remaining,
-            // One that merely waits for its route holds nobody of its group up.
-            group: if heading != Vec2::ZERO || settled { navigator.group } else { 0 },
-            settled,
-            dozes: false,
-            waits_in_place: navigator.progress.is_done_wandering(),
-            strain: if settled { Member::PARKED } else { navigator.progress.strain() },
+            group,
+            ..default()
         };
+        let settled =
+            |remaining| Member { remaining, settled: true, delay: Delay::Parked(0.0), ..*member };
+        *member = match *navigator.order.stage() {
+            Stage::Walking { progress, .. } => Member {
+                waits_in_place: progress.is_done_wandering(),
+                delay: progress.delay(),
+                ..*member
+            },
+            Stage::Arrived { place, .. } => {
+                let shuffle = gatherings.shuffle(group, place.end, body);
+                let speed = pace.min(SHUFFLE_RATE * shuffle.length());
+                Member { heading: shuffle.normalize_or_zero(), speed, ..settled(settled_at(place)) }
+            }
+            Stage::Unreachable { place } if pursuit.is_none() => settled(settled_at(place)),
+            // The rest of its pack queues behind it, however far they have to go.
+            Stage::Unreachable { .. } | Stage::InReach => settled(f32::INFINITY),
+            // One that merely waits for its route holds nobody of its group up.
+            _ if heading == Vec2::ZERO => Member { group: 0, ..*member },
+            _ => *member,
+        };
+        if agent.speed <= 0.0 || body.fault.is_some() {
+            (member.heading, member.speed) = (Vec2::ZERO, 0.0);
+            member.group *= u64::from(member.settled);
+        }
+        // With no valid place of its own, it is near nobody.
+        if !body.is_placed() {
+            member.position = Vec2::NAN;
+        }
     });
+}
+
+/// Names the goal, to tell those who share it. Bodies of different widths take different ways, and
+/// so do those that are cut off, so they make different groups.
+#[inline]
+fn group(order: &Order, size: Size) -> u64 {
+    let coordinate = |value: i32| u64::from(value.clamp(i16::MIN.into(), i16::MAX.into()) as u16);
+    let place = |tile: Tile| coordinate(tile.x) << 16 | coordinate(tile.y);
+    let goal = match (order.goal(), order.stage()) {
+        (Some(Goal::Entity(target)), _) => 1 << 32 | u64::from(target.index_u32()),
+        (Some(Goal::Tile(goal)), _) | (None, &Stage::Arrived { goal, .. }) => place(goal),
+        (None, _) => return 0,
+    };
+    goal << 8 | u64::from(order.is_cut_off()) << 7 | u64::from(size.span())
+}
+
+#[inline]
+fn get_back_on_course(grid: &Grid, body: &Body, navigator: &mut Navigator) {
+    let corridor = &mut navigator.corridor;
+    corridor.off_course = false;
+    // While its own physics holds it in a wall, another search would give the same route.
+    if !corridor.follower.rejoin(grid, body.size, body.position) && body.is_in_the_open(grid) {
+        corridor.doubt(Fitness::Broken);
+    }
 }
 
 /// Whether a chaser can keep its last heading: it is well away from its target, and not so fast
 /// as to pass a tile meanwhile.
 #[inline]
-fn may_coast(last: &Member, body: &Body, navigator: &Navigator, pace: f32) -> bool {
-    last.group == navigator.group
+fn may_coast(last: &Member, order: &Order, pace: f32) -> bool {
+    matches!(order.stage(), Stage::Walking { way: Way::Field { .. }, .. })
         && last.speed > 0.0
         && last.remaining > COASTING_FROM
-        && body.has_room
         && pace > 0.0
         && pace < FASTEST_COASTING
 }
 
 /// The heading to the next waypoint, and the length of the rest of the way.
 #[inline]
-fn follow(follower: &Follower, position: Vec2) -> (Vec2, f32) {
+fn follow(navigator: &Navigator, position: Vec2) -> (Vec2, f32) {
     let heading = |next: &Vec2| (*next - position).normalize_or(Vec2::X);
-    (follower.ahead().first().map_or(Vec2::ZERO, heading), follower.remaining(position))
-}
-
-/// A chaser's heading and distance to go, or `None` if it should follow its own route.
-#[inline]
-fn pursue(
-    grid: &Grid,
-    pack: &Pack,
-    reach: f32,
-    body: &Body,
-    navigator: &mut Navigator,
-) -> Option<(Vec2, f32)> {
-    let (position, quarry) = (body.position, pack.quarry);
-    let distance = position.distance(quarry.position);
-    let gap = distance - body.size.radius() - quarry.radius;
-    let was_in_reach =
-        navigator.outcome.take_if(|outcome| *outcome == AgentState::InReach).is_some();
-    if gap <= reach + POUNCE {
-        let reach = if was_in_reach { reach + REACH_SLACK } else { reach };
-        if gap <= reach && grid.is_clear(position, quarry.position, 0.0) {
-            navigator.finish(AgentState::InReach);
-            return Some((Vec2::ZERO, 0.0));
-        }
-        let touch = position.move_towards(quarry.position, gap.max(0.0));
-        if grid.is_clear(position, touch, body.size.brushing())
-            && grid.is_clear(touch, quarry.position, 0.0)
-        {
-            navigator.leave_route();
-            (navigator.outcome, navigator.cut_off) = (None, false);
-            return Some(((quarry.position - position).normalize_or_zero(), distance));
-        }
-    }
-    if !pack.shares_fields() {
-        // It left its route to close in and has lost sight, or walked it to a target now gone.
-        if navigator.follower.ahead().is_empty() && navigator.outcome.is_none() {
-            navigator.ask_again();
-        }
-        return None;
-    }
-    let drift = pack.drift(grid, position)?;
-    navigator.leave_route();
-    navigator.cut_off = drift.cut_off;
-    navigator.outcome =
-        (drift.cut_off && drift.heading == Vec2::ZERO).then_some(AgentState::Unreachable);
-    Some((drift.heading, drift.remaining))
+    let remaining = navigator.corridor.follower.remaining(position);
+    (navigator.waypoints().first().map_or(Vec2::ZERO, heading), remaining)
 }

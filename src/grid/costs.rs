@@ -145,9 +145,9 @@ impl Grid {
         Ok(())
     }
 
-    /// Sets tiles side by side, which must be on the grid, to a cost that must be valid.
-    pub(crate) fn fill_row(&mut self, y: usize, x: std::ops::Range<usize>, cost: Option<f32>) {
-        self.rows.row_mut(y)[x].fill(cost.unwrap_or(BLOCKED));
+    /// The stored costs of a row, each of which must stay valid or [`BLOCKED`].
+    pub(crate) fn row_mut(&mut self, y: usize) -> &mut [f32] {
+        self.rows.row_mut(y)
     }
 
     /// Every tile, row by row.

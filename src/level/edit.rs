@@ -1,7 +1,7 @@
 //! Changing a level. Every change leaves it valid, and one that our own format can hold.
 
 use super::{Costs, Level, Marker, Symbol, Terrain, model::Row};
-use crate::grid::{Grid, GridError, Tile};
+use crate::grid::{BLOCKED, Grid, GridError, Tile};
 use std::{iter, ops::Range, sync::Arc};
 
 /// Tiles side by side in one row.
@@ -59,7 +59,7 @@ impl Level {
             let (y, x) = (span.y as usize, span.x.start as usize..span.x.end as usize);
             if self.rows[y][x.clone()].iter().any(|&old| old != terrain) {
                 Arc::make_mut(&mut Arc::make_mut(&mut self.rows)[y])[x.clone()].fill(terrain);
-                self.grid.fill_row(y, x, self.costs.of(terrain));
+                self.grid.row_mut(y)[x].fill(self.costs.of(terrain).unwrap_or(BLOCKED));
                 changed = true;
             }
         }

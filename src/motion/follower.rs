@@ -68,8 +68,12 @@ impl Follower {
     }
 
     /// Passes the waypoints within `distance`, for a body that can't land on them exactly.
-    pub fn pass_within(&mut self, position: Vec2, distance: f32) {
-        while self.ahead().first().is_some_and(|next| next.distance(position) <= distance) {
+    pub fn pass_within(&mut self, grid: &Grid, position: Vec2, distance: f32) {
+        // A fast body's stride may reach across a wall.
+        let is_near = |&next: &Vec2| {
+            next.distance(position) <= distance && grid.is_clear(position, next, 0.0)
+        };
+        while self.ahead().first().is_some_and(is_near) {
             self.pass_waypoint();
         }
     }
@@ -89,10 +93,15 @@ impl Follower {
         })
     }
 
-    /// Whether nothing blocks the rest of the way.
-    pub fn is_walkable(&self, grid: &Grid, size: Size, position: Vec2) -> bool {
-        let starts = [position].into_iter().chain(self.ahead().iter().copied());
-        starts.zip(self.ahead()).all(|(from, &to)| grid.is_clear(from, to, size.brushing()))
+    /// The two ends of each straight stretch that is left for a body at `position`.
+    #[inline]
+    pub fn legs(&self, position: Vec2) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.ahead().iter().scan(position, |from, &to| Some((std::mem::replace(from, to), to)))
+    }
+
+    /// Passes all the waypoints that are left.
+    pub fn finish(&mut self) {
+        (self.next, self.beyond_next) = (self.points.len(), 0.0);
     }
 
     fn pass_waypoint(&mut self) {

@@ -2,23 +2,28 @@
 //!
 //! Points and speeds are in tiles, with y growing downwards.
 
+mod avoidance;
 mod cells;
 mod crowd;
-mod current;
-mod encounter;
+mod field_heading;
 mod follower;
-mod ground;
+mod member;
 mod size;
 mod smooth;
+mod views;
 mod walls;
 
 // These are the plugin's own parts, and no stable API.
 #[doc(hidden)]
 pub use {
-    crowd::{Crowd, Member, Reaction},
-    current::{Drift, drift},
+    crowd::Crowd,
+    field_heading::FieldHeading,
+    member::{Delay, Member, Reaction},
 };
 
 pub use follower::Follower;
-pub use ground::{Effort, Ground, Plan};
 pub use size::Size;
+pub use smooth::Effort;
+#[cfg(feature = "plugin")]
+pub(crate) use views::{Heritage, SPANS};
+pub use views::{Plan, Views};

@@ -38,6 +38,12 @@ impl Size {
         self.span
     }
 
+    /// The place of its span among all spans.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.span) - 1
+    }
+
     /// The middle of the block named by `tile`.
     #[inline]
     pub fn centre(self, tile: Tile) -> Vec2 {

@@ -1,8 +1,17 @@
 //! Pulls a route taut, so that a body walks straight wherever that is no dearer.
 
-use super::{Effort, Size};
+use super::Size;
 use crate::grid::Grid;
 use glam::Vec2;
+
+/// How much work to put into straightening a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Keeps the route's own legs, straight or at 45°.
+    Quick,
+    /// Pulls it taut around the corners in its way.
+    Thorough,
+}
 
 pub(super) struct Smoother<'a> {
     pub grid: &'a Grid,

@@ -1,16 +1,21 @@
-//! Enemies hunt the nearest orc, after a short grace.
+//! After a short grace, each enemy hunts the orc that its own body can reach soonest.
 
 use super::{Enemy, Player, Restart};
 use crate::{
-    agents::{Chase, NavGrid},
+    agents::{Body, Chase, NavGrid, Pending, Searches},
     grid::Tile,
+    jobs::Priority,
+    motion::{Size, Views},
+    search::FEW_STARTS,
+    work::Pace,
 };
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 
-/// An enemy thinks again about its prey once in this many ticks.
-const RETHINK_TICKS: u32 = 30;
-/// It turns to another orc only if that is nearer than this share of the present one's distance.
-const TEMPTATION: f32 = 0.8;
+/// The enemies think again about their prey after this many ticks, at the soonest.
+const RETHINK_TICKS: u64 = 30;
+/// An enemy keeps to its prey if that is within this share of the way to the nearest orc, and one
+/// tile more, from that orc.
+const LOYALTY: f64 = 0.1;
 
 /// The time that the orcs have at the start of a level, before the enemies set off.
 #[derive(Resource, Clone, Debug, Deref, DerefMut)]
@@ -28,46 +33,119 @@ pub(super) fn renew_grace(mut restarts: MessageReader<Restart>, mut grace: ResMu
     }
 }
 
+/// The search for each enemy's prey.
+#[derive(Default)]
+pub(super) struct Round {
+    /// Each enemy that should turn to another orc, and that orc.
+    pending: Option<Pending<Vec<(Entity, Entity)>>>,
+    began: u64,
+    next_tick: u64,
+}
+
+struct Hunter {
+    entity: Entity,
+    position: Vec2,
+    size: Size,
+    prey: Option<Entity>,
+}
+
 pub(super) fn choose_prey(
-    time: Res<Time>,
-    grid: Res<NavGrid>,
+    (time, grid): (Res<Time>, Res<NavGrid>),
     mut grace: ResMut<Grace>,
-    orcs: Query<(Entity, &Transform), With<Player>>,
-    idle: Query<(Entity, &Transform), (With<Enemy>, Without<Chase>)>,
-    mut hunting: Query<(Entity, &Transform, &mut Chase), With<Enemy>>,
-    mut tick: Local<u32>,
+    mut searches: ResMut<Searches>,
+    orcs: Query<(Entity, &Body), With<Player>>,
+    enemies: Query<(Entity, &Body, Option<&Chase>), With<Enemy>>,
+    idle: Query<Entity, (With<Enemy>, Without<Chase>)>,
+    mut round: Local<Round>,
     mut commands: Commands,
 ) {
-    if !grace.tick(time.delta()).is_finished() {
+    if !grace.tick(time.delta()).is_finished() || orcs.is_empty() {
+        *round = Round::default();
         return;
     }
-    let point = |transform: &Transform| grid.from_world(transform.translation.xy());
-    let orcs: Vec<(Entity, Vec2)> = orcs.iter().map(|(orc, at)| (orc, point(at))).collect();
-    // Finding the regions of a large map is no work for the main thread.
-    let knows_regions =
-        grid.grid().width() * grid.grid().height() <= 1 << 16 || grid.snapshot().is_prepared();
-    let nearest = |from: Vec2, prey: Option<Entity>| {
-        let rank = |&(orc, at): &(Entity, Vec2)| {
-            let (here, there) = (Tile::containing(from), Tile::containing(at));
-            let is_sealed_off = knows_regions && !grid.snapshot().is_reachable(here, there);
-            let distance = from.distance(at) * if prey == Some(orc) { TEMPTATION } else { 1.0 };
-            (is_sealed_off, distance.to_bits())
-        };
-        match orcs[..] {
-            [(only, _)] => Some(only),
-            _ => orcs.iter().min_by_key(|orc| rank(orc)).map(|orc| orc.0),
-        }
+    let mut send = |pairs: &mut dyn Iterator<Item = (Entity, Entity)>| {
+        commands
+            .try_insert_batch(Vec::from_iter(pairs.map(|(enemy, orc)| (enemy, Chase::new(orc)))));
     };
+    if let Some(pairs) = searches.collect(&mut round.pending) {
+        send(
+            &mut pairs
+                .into_iter()
+                .filter(|&(enemy, orc)| enemies.contains(enemy) && orcs.contains(orc)),
+        );
+        // An enemy must have time to act on one answer before it asks again, or it would dither.
+        round.next_tick = searches.tick() + RETHINK_TICKS.max(3 * (searches.tick() - round.began));
+        return;
+    }
+    let is_due = searches.tick() >= round.next_tick;
+    if let Ok((only, _)) = orcs.single() {
+        let is_astray = |chase: Option<&Chase>| chase.is_some_and(|chase| chase.target != only);
+        let astray =
+            is_due.then(|| enemies.iter().filter(|enemy| is_astray(enemy.2)).map(|enemy| enemy.0));
+        send(&mut idle.iter().chain(astray.into_iter().flatten()).map(|enemy| (enemy, only)));
+        if is_due {
+            round.next_tick = searches.tick() + RETHINK_TICKS;
+        }
+    } else if round.pending.is_none() && !enemies.is_empty() && (is_due || !idle.is_empty()) {
+        let hunters = enemies.iter().map(|(entity, body, chase)| {
+            let prey = chase.map(|chase| chase.target).filter(|&prey| orcs.contains(prey));
+            Hunter { entity, position: body.position(), size: body.size(), prey }
+        });
+        let (hunters, orcs): (Vec<_>, _) =
+            (hunters.collect(), orcs.iter().map(|(orc, body)| (orc, body.tile())).collect());
+        let tiles = grid.grid().width() as usize * grid.grid().height() as usize;
+        let ticks = if hunters.len() > FEW_STARTS { Searches::ticks_for(tiles) } else { 0 };
+        let search = changes_of_prey(grid.views().clone(), hunters, orcs);
+        (round.pending, round.began) =
+            (Some(searches.search(Priority::Field, ticks, search)), searches.tick());
+    }
+}
 
-    let orders =
-        idle.iter().filter_map(|(enemy, at)| Some((enemy, Chase::new(nearest(point(at), None)?))));
-    commands.try_insert_batch(orders.collect::<Vec<_>>());
-    *tick = (*tick + 1) % RETHINK_TICKS;
-    if orcs.len() > 1 {
-        for (enemy, at, mut chase) in &mut hunting {
-            if enemy.index_u32() % RETHINK_TICKS == *tick {
-                chase.target = nearest(point(at), Some(chase.target)).unwrap_or(chase.target);
-            }
+async fn changes_of_prey(
+    views: Views,
+    mut hunters: Vec<Hunter>,
+    orcs: Vec<(Entity, Tile)>,
+) -> Vec<(Entity, Entity)> {
+    let (grid, mut changes, mut pace) = (views.grid(), Vec::new(), Pace::default());
+    let indices: HashMap<Entity, usize> =
+        orcs.iter().enumerate().map(|(index, orc)| (orc.0, index)).collect();
+    hunters.sort_by_key(|hunter| hunter.size.span());
+    for hunters in hunters.chunk_by(|a, b| a.size.span() == b.size.span()) {
+        let (size, view) = (hunters[0].size, views.for_size(hunters[0].size));
+        let goals: Vec<Tile> = orcs.iter().map(|orc| size.block_at(grid, orc.1.centre())).collect();
+        // An enemy that has just been spawned may still stand in a wall.
+        let room = |hunter: &Hunter| {
+            hunter.size.nearest_room(grid, hunter.position).unwrap_or(hunter.position)
+        };
+        let starts: Vec<Tile> =
+            hunters.iter().map(|hunter| size.block_at(grid, room(hunter))).collect();
+        let mut costs_between = HashMap::new();
+        for (hunter, nearest) in hunters.iter().zip(view.nearest_goals(&starts, &goals).await) {
+            let prey = hunter.prey.map(|prey| indices[&prey]);
+            let better = match (nearest, prey) {
+                (Some((nearest, _)), Some(prey)) if nearest == prey => None,
+                (Some((nearest, cost)), Some(prey)) => {
+                    let (pair, leeway) = ((goals[nearest], goals[prey]), 1.0 + LOYALTY * cost);
+                    let least = view.layout().real_cost(view.layout().octile(pair.0, pair.1));
+                    if least <= leeway && !costs_between.contains_key(&pair) {
+                        let route = view.route_in_slices(pair.0, pair.1).await;
+                        costs_between.insert(pair, route.map_or(f64::INFINITY, |route| route.cost));
+                    }
+                    costs_between.get(&pair).is_none_or(|&apart| apart > leeway).then_some(nearest)
+                }
+                (Some((nearest, _)), None) => Some(nearest),
+                (None, Some(_)) => None,
+                // It can reach none, so it comes as near as it can to the nearest as the crow flies.
+                (None, None) => {
+                    pace.after(orcs.len() / 8).await;
+                    let distance =
+                        |index: usize| orcs[index].1.centre().distance_squared(hunter.position);
+                    (0..orcs.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+                }
+            };
+            changes.extend(better.map(|index| (hunter.entity, orcs[index].0)));
+            pace.after(1).await;
         }
     }
+    changes
 }

@@ -20,7 +20,7 @@ impl Snapshot {
         finish(self.route_in_slices(from, to))
     }
 
-    pub(super) async fn route_in_slices(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
+    pub(crate) async fn route_in_slices(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
         self.check_joined(from, to)?;
         let layout = self.layout();
         if layout.uniform && layout.is_direct(from, to) {

@@ -61,6 +61,12 @@ impl FlowField {
         self.target
     }
 
+    /// The first and the last tile of the rectangle that holds the field, unless it is empty.
+    pub fn bounds(&self) -> Option<(Tile, Tile)> {
+        let last = self.corner.offset(self.width as i32 - 1, self.height as i32 - 1);
+        (!self.cells.is_empty()).then_some((self.corner, last))
+    }
+
     /// The flow at a tile, or `None` where the field doesn't reach.
     #[inline]
     pub fn at(&self, tile: Tile) -> Option<Flow> {

@@ -10,6 +10,8 @@ mod nearest;
 mod nodes;
 mod open_list;
 mod options;
+#[cfg(feature = "plugin")]
+mod plugin_queries;
 mod route;
 mod snapshot;
 mod space;
@@ -22,10 +24,11 @@ pub use family::{Distances, GraphRoute, Replanner};
 pub use flow::{Flow, FlowField};
 pub use graph::{Graph, GraphError, Place, Road};
 pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
+#[cfg(feature = "plugin")]
+pub(crate) use plugin_queries::FEW_STARTS;
 pub use route::{NoRoute, Route};
 pub use snapshot::Snapshot;
 pub use space::{Cost, Node, Observer, Outcome, Space};
-#[cfg(feature = "plugin")]
 pub(crate) use tables::Tables;
 pub use trace::{Entry, Replay, State, Trace};
 #[cfg(any(feature = "cli", feature = "game"))]

@@ -75,7 +75,6 @@ impl Snapshot {
 
     /// A snapshot that has these tables to go by, whatever other threads are doing. Tables may
     /// pick another of two equal routes, so a replay needs that.
-    #[cfg(feature = "plugin")]
     pub(crate) fn with_tables(grid: &Grid, tables: Option<Arc<Tables>>) -> Self {
         Self::new(grid, tables, false)
     }
@@ -229,6 +228,16 @@ impl Snapshot {
             self.hand_on(self.0.followed.get_or_init(|| tables).as_ref());
         }
         self.0.followed.get()?.as_ref()
+    }
+
+    /// Like [`tables`](Self::tables), with a repair that may visit `most_work` nodes.
+    #[cfg(feature = "plugin")]
+    pub(crate) async fn repaired_tables(&self, most_work: usize) -> Option<Arc<Tables>> {
+        if let Some(tables) = self.tables().await {
+            return Some(tables.clone());
+        }
+        let earlier = self.0.inherited.as_ref()?;
+        earlier.follow(self.grid().rows(), self.layout(), most_work).await.map(Arc::new)
     }
 
     /// Landmarks, built now if there are none.

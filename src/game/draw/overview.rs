@@ -3,15 +3,16 @@
 use super::{Art, BACKDROP, Cell, OtherArt, Sheet, Unfinished, depth, terrain::Chunks, to_world};
 use crate::{
     grid::Tile,
+    jobs::{Job, Jobs, Priority},
     level::{Level, Terrain},
     rules::{CurrentLevel, TILE},
+    work::Pace,
 };
 use bevy::{
     asset::RenderAssetUsages,
     image::{ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
     prelude::*,
     sprite::Anchor,
-    tasks::{IoTaskPool, Task, futures::check_ready},
 };
 use image::{Rgba, RgbaImage};
 
@@ -35,7 +36,7 @@ pub struct Overview {
     /// The picture, which covers the level exactly.
     pub image: Handle<Image>,
     sprite: Entity,
-    painting: Option<Task<(Image, Vec2)>>,
+    painting: Option<Job<(Image, Vec2)>>,
     is_stale: bool,
 }
 
@@ -50,24 +51,23 @@ impl FromWorld for Overview {
 
 impl Overview {
     /// Shows a picture of [`OtherArt`].
-    pub fn show(&mut self, pixels: RgbaImage, level: &Level) {
+    pub fn show(&mut self, pixels: RgbaImage, level: &Level, jobs: &Jobs) {
         let size = world_size(level);
-        self.painting = Some(IoTaskPool::get().spawn(async move { (texture(pixels), size) }));
+        self.painting = Some(jobs.spawn(Priority::Paint, async move { (texture(pixels), size) }));
     }
 }
 
 pub(super) fn refresh(
     level: Res<CurrentLevel>,
     (art, other): (Res<Art>, Res<OtherArt>),
-    chunks: Res<Chunks>,
+    (chunks, jobs): (Res<Chunks>, Res<Jobs>),
     mut overview: ResMut<Overview>,
     mut images: ResMut<Assets<Image>>,
     mut sprites: Query<(&mut Sprite, &mut Visibility)>,
     mut unfinished: ResMut<Unfinished>,
 ) -> Result {
     let (mut sprite, mut visibility) = sprites.get_mut(overview.sprite)?;
-    if let Some((image, size)) = overview.painting.as_mut().and_then(check_ready) {
-        overview.painting = None;
+    if let Some((image, size)) = Job::take(&mut overview.painting) {
         images.insert(&overview.image, image)?;
         sprite.custom_size = Some(size);
     }
@@ -75,8 +75,8 @@ pub(super) fn refresh(
     if overview.is_stale && overview.painting.is_none() && !other.is_used {
         let (level, swatches) = (level.0.clone(), Swatches::of(&art));
         let paint =
-            async move { (texture(swatches.paint(&level, MOST_PIXELS)), world_size(&level)) };
-        overview.painting = Some(IoTaskPool::get().spawn(paint));
+            async move { (texture(swatches.paint(&level, MOST_PIXELS).await), world_size(&level)) };
+        overview.painting = Some(jobs.spawn(Priority::Paint, paint));
         overview.is_stale = false;
     }
     let is_seen =
@@ -100,10 +100,10 @@ impl Swatches {
     }
 
     /// A picture of a level, with at most `most_pixels` on a side.
-    pub fn paint(&self, level: &Level, most_pixels: u32) -> RgbaImage {
+    pub async fn paint(&self, level: &Level, most_pixels: u32) -> RgbaImage {
         let (width, height) = (level.grid().width(), level.grid().height());
         let step = width.max(height).div_ceil(most_pixels);
-        RgbaImage::from_fn(width.div_ceil(step), height.div_ceil(step), |x, y| {
+        let colour = |x: u32, y: u32| {
             let mut total = UVec4::ZERO;
             for (dx, dy) in (0..step).flat_map(|dy| (0..step).map(move |dx| (dx, dy))) {
                 let terrain =
@@ -111,7 +111,14 @@ impl Swatches {
                 total += terrain.map_or(UVec4::ZERO, |terrain| self.0[terrain as usize].extend(1));
             }
             Rgba((total.xyz() / total.w).extend(255).to_array().map(|channel| channel as u8))
-        })
+        };
+        let (mut picture, mut pace) =
+            (RgbaImage::new(width.div_ceil(step), height.div_ceil(step)), Pace::default());
+        for (_, row) in picture.enumerate_rows_mut() {
+            row.for_each(|(x, y, pixel)| *pixel = colour(x, y));
+            pace.after((width * step) as usize).await;
+        }
+        picture
     }
 }
 

@@ -8,13 +8,11 @@ use crate::{
         view::{Pointer, View},
     },
     grid::Tile,
+    jobs::{Job, Jobs, Priority},
     level::{Level, Marker, MarkerKind, Span, Symbol, Terrain},
     rules::CurrentLevel,
 };
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
+use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
     egui::{self, Color32, Painter, StrokeKind},
@@ -29,18 +27,18 @@ const MOST_MARKS: usize = 1500;
 #[derive(Resource, Default)]
 pub(super) struct CutOff {
     pub markers: Vec<Marker>,
-    search: Option<Task<Vec<Marker>>>,
+    search: Option<Job<Vec<Marker>>>,
     is_stale: bool,
 }
 
-pub(super) fn find_cut_off(level: Res<CurrentLevel>, mut cut_off: ResMut<CutOff>) {
-    if let Some(markers) = cut_off.search.as_mut().and_then(check_ready) {
-        (cut_off.markers, cut_off.search) = (markers, None);
+pub(super) fn find_cut_off(jobs: Res<Jobs>, level: Res<CurrentLevel>, mut cut_off: ResMut<CutOff>) {
+    if let Some(markers) = Job::take(&mut cut_off.search) {
+        cut_off.markers = markers;
     }
     cut_off.is_stale |= level.is_changed();
     if cut_off.is_stale && cut_off.search.is_none() {
         let level = level.0.clone();
-        cut_off.search = Some(IoTaskPool::get().spawn(async move { level.cut_off() }));
+        cut_off.search = Some(jobs.spawn(Priority::Paint, async move { level.cut_off() }));
         cut_off.is_stale = false;
     }
 }

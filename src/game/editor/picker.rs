@@ -9,13 +9,10 @@ use crate::{
         tiled_art,
         view::View,
     },
+    jobs::{Job, Jobs, Priority},
     level::{Level, MarkerKind},
 };
-use bevy::{
-    platform::collections::HashMap,
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
+use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_egui::{
     EguiContexts,
     egui::{self, Align2, Color32, Key, StrokeKind, Ui},
@@ -40,7 +37,7 @@ pub(super) struct Picker {
     /// The card that Enter opens.
     chosen: usize,
     cards: HashMap<PathBuf, Card>,
-    reading: Option<(PathBuf, Task<Reading>)>,
+    reading: Option<(PathBuf, Job<Reading>)>,
 }
 
 enum Reading {
@@ -57,7 +54,7 @@ enum Card {
 pub(super) fn show(
     mut contexts: EguiContexts,
     (prompt, file): (Res<Prompt>, Res<LevelFile>),
-    (art, view): (Res<Art>, Res<View>),
+    (art, view, jobs): (Res<Art>, Res<View>, Res<Jobs>),
     mut actions: MessageWriter<Action>,
     mut picker: Local<Option<Picker>>,
 ) -> Result {
@@ -68,7 +65,7 @@ pub(super) fn show(
     let context = contexts.ctx_mut()?;
     let mut moved = picker.is_none();
     let picker = picker.get_or_insert_with(|| Picker::new(&file));
-    picker.refresh(context, &file, &art);
+    picker.refresh(context, &file, &art, &jobs);
 
     let columns = (((view.size().x - 80.0) / (CARD.x + GAP)) as usize).clamp(1, 5);
     let keys = [
@@ -142,13 +139,15 @@ impl Picker {
     }
 
     /// Lists the folder again now and then, and reads the files one by one.
-    fn refresh(&mut self, context: &egui::Context, file: &LevelFile, art: &Art) {
+    fn refresh(&mut self, context: &egui::Context, file: &LevelFile, art: &Art, jobs: &Jobs) {
         if self.listed_at.elapsed() > RELIST {
             (self.paths, self.listed_at) = (file.all_levels().0, Instant::now());
         }
-        if let Some((path, task)) = &mut self.reading {
-            let Some(reading) = check_ready(task) else { return };
-            let card = match reading {
+        if self.reading.as_ref().is_some_and(|(_, job)| !job.is_done()) {
+            return;
+        }
+        if let Some((path, job)) = self.reading.take() {
+            let card = match job.wait() {
                 Reading::Level(name, picture) => Card::Level(
                     name,
                     context.load_texture("card", picture, egui::TextureOptions::NEAREST),
@@ -156,22 +155,27 @@ impl Picker {
                 Reading::Large => Card::Blank("a large level", QUIET),
                 Reading::Broken => Card::Blank("has a mistake", DANGER),
             };
-            self.cards.insert(path.clone(), card);
+            self.cards.insert(path, card);
         }
         self.reading = self.paths.iter().find(|path| !self.cards.contains_key(*path)).map(|path| {
             let (owned, swatches) = (path.clone(), Swatches::of(art));
-            (path.clone(), IoTaskPool::get().spawn(async move { read(&owned, &swatches) }))
+            (
+                path.clone(),
+                jobs.spawn(Priority::Paint, async move { read(&owned, &swatches).await }),
+            )
         });
     }
 }
 
-fn read(path: &Path, swatches: &Swatches) -> Reading {
+async fn read(path: &Path, swatches: &Swatches) -> Reading {
     if path.metadata().is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
         return Reading::Large;
     }
     let Ok(level) = Level::load_with(path, assets::read) else { return Reading::Broken };
-    let own = tiled_art::picture(&level, PICTURE.x as u32);
-    let pixels = own.unwrap_or_else(|| swatches.paint(&level, PICTURE.x as u32));
+    let pixels = match tiled_art::picture(&level, PICTURE.x as u32).await {
+        Some(own) => own,
+        None => swatches.paint(&level, PICTURE.x as u32).await,
+    };
     let (width, height) = pixels.dimensions();
     let mut picture =
         egui::ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &pixels);

@@ -3,12 +3,10 @@
 use super::{Dialog, Document, Prompt, document::Version, prompt::Next};
 use crate::{
     game::files::{LevelFile, LevelRequest, assets},
+    jobs::{Job, Jobs, Priority},
     level::{Format, Level, LevelError, source::read_bytes},
 };
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
+use bevy::prelude::*;
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -17,7 +15,7 @@ use std::{
 
 #[derive(Resource, Default)]
 pub(super) struct Saving {
-    running: Option<(SaveRequest, Task<Result<(), LevelError>>)>,
+    running: Option<(SaveRequest, Job<Result<(), LevelError>>)>,
     /// A save that was asked for meanwhile. Two at once could land in either order.
     waiting: Option<SaveRequest>,
 }
@@ -66,21 +64,22 @@ impl SaveRequest {
 }
 
 pub(super) fn finish(
+    jobs: Res<Jobs>,
     mut saving: ResMut<Saving>,
     mut document: ResMut<Document>,
     mut file: ResMut<LevelFile>,
     mut prompt: ResMut<Prompt>,
 ) {
-    let Some((request, task)) = &mut saving.running else {
+    if saving.running.is_none() {
         if let Some(request) = saving.waiting.take() {
             saving.running =
-                Some((request.clone(), IoTaskPool::get().spawn(async move { request.write() })));
+                Some((request.clone(), jobs.spawn(Priority::File, async move { request.write() })));
         }
         return;
-    };
-    match check_ready(task) {
-        None => return,
-        Some(Ok(())) => {
+    }
+    let Some((request, job)) = saving.running.take_if(|(_, job)| job.is_done()) else { return };
+    match job.wait() {
+        Ok(()) => {
             // The file may have a new name or new costs from elsewhere, which a reload brings in.
             if document.lacks_the_files_keys(&request.version) && prompt.next.is_none() {
                 prompt.next = Some(Next::Request(LevelRequest::Reload));
@@ -90,7 +89,7 @@ pub(super) fn finish(
             file.adopt(request.to.clone());
             prompt.notify(format!("Saved {}", request.to.display()));
         }
-        Some(Err(error)) => {
+        Err(error) => {
             eprintln!("error: {error}");
             prompt.ask(ask_where(
                 &document,
@@ -99,7 +98,6 @@ pub(super) fn finish(
             prompt.error = Some(error.to_string());
         }
     }
-    saving.running = None;
 }
 
 /// The dialog that asks where to save, with a free name beside the level's own file.

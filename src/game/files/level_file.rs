@@ -2,13 +2,11 @@
 
 use super::{Watch, assets};
 use crate::{
+    jobs::{Job, Jobs, Priority},
     level::{Level, LevelError},
     rules::{CurrentLevel, Restart},
 };
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
+use bevy::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// What is played while no good version of the file has been seen.
@@ -37,7 +35,7 @@ pub struct LevelFile {
     shown: Option<PathBuf>,
     error: Option<LevelError>,
     watch: Watch,
-    loading: Option<Task<Result<Level, LevelError>>>,
+    loading: Option<Job<Result<Level, LevelError>>>,
 }
 
 impl LevelFile {
@@ -137,6 +135,7 @@ pub(super) fn watch(mut file: ResMut<LevelFile>, mut requests: MessageWriter<Lev
 }
 
 pub(super) fn serve_requests(
+    jobs: Res<Jobs>,
     mut file: ResMut<LevelFile>,
     mut requests: MessageReader<LevelRequest>,
 ) {
@@ -151,7 +150,7 @@ pub(super) fn serve_requests(
         }
         let (path, is_reload) = (file.path.clone(), *request == LevelRequest::Reload);
         file.watch = Watch::new([path.clone()]);
-        file.loading = Some(IoTaskPool::get().spawn(async move {
+        file.loading = Some(jobs.spawn(Priority::File, async move {
             // A file that was just deleted is news, and no cue to go back to the built-in one.
             if is_reload && !path.exists() {
                 Level::load(path)
@@ -167,10 +166,10 @@ pub(super) fn finish_loading(
     mut current: ResMut<CurrentLevel>,
     mut restarts: MessageWriter<Restart>,
 ) {
-    let Some(result) = file.bypass_change_detection().loading.as_mut().and_then(check_ready) else {
+    let Some(result) = Job::take(&mut file.bypass_change_detection().loading) else {
         return;
     };
-    file.loading = None;
+    file.set_changed();
     if file.unsaved {
         // It was edited while the file was being read.
         let open = LevelRequest::Open(file.path.clone());

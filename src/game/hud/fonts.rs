@@ -1,7 +1,10 @@
 //! The fonts: ours, egui's, and the system's for scripts that those lack.
 
-use crate::game::files::assets;
-use bevy::{prelude::*, tasks::IoTaskPool};
+use crate::{
+    game::files::assets,
+    jobs::{Jobs, Priority},
+};
+use bevy::prelude::*;
 use bevy_egui::{
     EguiContext, EguiFullOutput,
     egui::{
@@ -32,6 +35,7 @@ pub(super) fn built_in() -> egui::FontDefinitions {
 /// Such fonts are tens of megabytes, so they are read only once a panel shows such text.
 pub(super) fn borrow_when_needed(
     egui: Single<(&mut EguiContext, &EguiFullOutput)>,
+    jobs: Res<Jobs>,
     mut has_asked: Local<bool>,
 ) {
     let (mut context, output) = egui.into_inner();
@@ -44,7 +48,7 @@ pub(super) fn borrow_when_needed(
     if !*has_asked && output.0.iter().flat_map(|output| &output.shapes).any(needs_them) {
         *has_asked = true;
         let context = context.get_mut().clone();
-        IoTaskPool::get().spawn(async move { borrow(&context) }).detach();
+        jobs.spawn(Priority::File, async move { borrow(&context) }).detach();
     }
 }
 

@@ -19,13 +19,14 @@ use super::{
 use crate::{
     agents::Body,
     grid::Tile,
+    jobs::{Job, Jobs, Priority},
     level::{GraphFile, Level, LevelError},
     rules::{CurrentLevel, Selected},
 };
 use bevy::{asset::AssetEventSystems, camera::visibility::RenderLayers, prelude::*};
 use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass};
 use canvas::{Canvas, Sprites};
-use model::{Job, Lesson, Scene, Session};
+use model::{Lesson, Scene, Session};
 use std::path::{Path, PathBuf};
 
 /// Shows a graph or a level from a file in the inspector, and watches the file.
@@ -82,9 +83,9 @@ impl Inspector {
         self.file.as_ref()?.error.as_ref()
     }
 
-    fn open(&mut self, path: PathBuf) {
+    fn open(&mut self, path: PathBuf, jobs: &Jobs) {
         let watch = Watch::new([path.clone()]);
-        let reading = Some(read(&path));
+        let reading = Some(read(&path, jobs));
         self.file = Some(OpenFile { path, watch, reading, is_shown: false, error: None });
     }
 
@@ -99,12 +100,12 @@ impl Inspector {
         self.canvas = Canvas::default();
     }
 
-    fn take_in_file(&mut self) {
+    fn take_in_file(&mut self, jobs: &Jobs) {
         let Some(file) = &mut self.file else { return };
         if file.watch.has_changed() {
-            file.reading = Some(read(&file.path));
+            file.reading = Some(read(&file.path, jobs));
         }
-        match Job::finish(&mut file.reading) {
+        match Job::take(&mut file.reading) {
             None => {}
             Some(Err(error)) => eprintln!("error: {}", file.error.insert(error)),
             Some(Ok(lesson)) => {
@@ -124,9 +125,9 @@ pub fn is_graph(path: &Path) -> bool {
     assets::read(path).is_ok_and(|bytes| GraphFile::is_graph(&bytes))
 }
 
-fn read(path: &Path) -> Job<Result<Lesson, LevelError>> {
+fn read(path: &Path, jobs: &Jobs) -> Job<Result<Lesson, LevelError>> {
     let path = path.to_owned();
-    Job::start(move || Lesson::read(&path))
+    jobs.spawn(Priority::File, async move { Lesson::read(&path) })
 }
 
 /// The inspector draws its own maps, so the world behind them would be wasted work.
@@ -137,13 +138,14 @@ fn show_world(layers: RenderLayers) -> impl Fn(Query<Entity, With<Camera2d>>, Co
 }
 
 fn open_files(
+    jobs: Res<Jobs>,
     mut requests: MessageReader<Inspect>,
     mut inspector: ResMut<Inspector>,
     mut mode: ResMut<NextState<Mode>>,
 ) {
     for Inspect(path) in requests.read() {
         inspector.opened.push(path.clone());
-        inspector.open(path.clone());
+        inspector.open(path.clone(), &jobs);
         mode.set(Mode::Inspect);
     }
 }
@@ -164,14 +166,14 @@ fn follow_the_game(
 }
 
 fn play(
-    time: Res<Time<Real>>,
+    (time, jobs): (Res<Time<Real>>, Res<Jobs>),
     mut inspector: ResMut<Inspector>,
     mut unfinished: ResMut<Unfinished>,
 ) {
-    inspector.take_in_file();
+    inspector.take_in_file(&jobs);
     unfinished.0 |= inspector.file.as_ref().is_some_and(|file| file.reading.is_some());
     if let Some(session) = &mut inspector.session {
-        session.update(time.delta_secs().min(0.25));
+        session.update(time.delta_secs().min(0.25), &jobs);
         unfinished.0 |= session.is_searching() || session.playback.is_playing;
     }
 }
@@ -179,13 +181,13 @@ fn play(
 fn show(
     mut contexts: EguiContexts,
     (theme, art, level): (Res<theme::Theme>, Res<Art>, Res<CurrentLevel>),
-    view: Res<View>,
+    (view, jobs): (Res<View>, Res<Jobs>),
     mut inspector: ResMut<Inspector>,
     mut commands: MessageWriter<Command>,
 ) -> Result {
     let sprites = Sprites { texture: theme.sprites, art: &art };
     match panels::show(contexts.ctx_mut()?, &mut inspector, &sprites) {
-        Some(Request::Open(path)) => inspector.open(path),
+        Some(Request::Open(path)) => inspector.open(path, &jobs),
         Some(Request::ShowLevel) => inspector.show_level(&level),
         Some(Request::Leave) => _ = commands.write(Command::Toggle(Mode::Inspect)),
         None => {}

@@ -10,16 +10,15 @@ use super::{
     draw::{OtherArt, Overview, Unfinished},
 };
 use crate::{
+    jobs::{Job, Jobs, Priority},
     level::{
         Level,
         tiled::{Art, ImageFile, Painter, Picture},
     },
     rules::CurrentLevel,
+    work::pause,
 };
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
+use bevy::prelude::*;
 use image::{Pixel, Rgba, RgbaImage};
 use std::sync::Arc;
 
@@ -27,6 +26,8 @@ use std::sync::Arc;
 const BARE: Rgba<u8> = Rgba([0x3a, 0x3e, 0x4a, 0xff]);
 /// The most pixels on a side of the picture of the whole map.
 const OVERVIEW_SIDE: u32 = 1024;
+/// The rows of it that are drawn between two pauses.
+const STRIP: u32 = 64;
 
 /// A map that is ready to be drawn.
 struct Scene {
@@ -40,7 +41,7 @@ struct Scene {
 #[derive(Resource, Default)]
 struct Shown {
     art: Option<Arc<Art>>,
-    preparing: Option<Task<Result<(Scene, RgbaImage), String>>>,
+    preparing: Option<Job<Result<(Scene, RgbaImage), String>>>,
     scene: Option<Arc<Scene>>,
 }
 
@@ -52,7 +53,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn prepare(
-    level: Res<CurrentLevel>,
+    (level, jobs): (Res<CurrentLevel>, Res<Jobs>),
     mut shown: ResMut<Shown>,
     mut other: ResMut<OtherArt>,
     mut overview: ResMut<Overview>,
@@ -63,30 +64,30 @@ fn prepare(
         // A map that was only saved again stays up until its new look is ready.
         let fits = |scene: &Arc<Scene>| art.is_some() && scene.size == tiles * scene.tile_size;
         let scene = shown.scene.take().filter(fits);
-        let preparing = art.clone().map(|art| {
-            IoTaskPool::get().spawn(async move { Scene::new(art, tiles, OVERVIEW_SIDE) })
-        });
+        let preparing = art
+            .clone()
+            .map(|art| jobs.spawn(Priority::Paint, Scene::new(art, tiles, OVERVIEW_SIDE)));
         *other = OtherArt { is_used: art.is_some(), ..default() };
         *shown = Shown { art, preparing, scene };
     }
-    match shown.preparing.as_mut().and_then(check_ready) {
+    match Job::take(&mut shown.preparing) {
         None => {}
         Some(Ok((scene, whole))) => {
-            overview.show(whole, &level);
-            (shown.scene, shown.preparing) = (Some(Arc::new(scene)), None);
+            overview.show(whole, &level, &jobs);
+            shown.scene = Some(Arc::new(scene));
         }
         Some(Err(error)) => {
             eprintln!("error: {error}");
             *other = OtherArt { error: Some(error), ..default() };
-            (shown.scene, shown.preparing) = (None, None);
+            shown.scene = None;
         }
     }
     unfinished.0 |= shown.preparing.is_some();
 }
 
 /// A small picture of a level in its own art, if it has art that can be drawn.
-pub(super) fn picture(level: &Level, most_pixels: u32) -> Option<RgbaImage> {
-    Some(Scene::new(level.art()?.clone(), tiles(level), most_pixels).ok()?.1)
+pub(super) async fn picture(level: &Level, most_pixels: u32) -> Option<RgbaImage> {
+    Some(Scene::new(level.art()?.clone(), tiles(level), most_pixels).await.ok()?.1)
 }
 
 fn tiles(level: &Level) -> UVec2 {
@@ -95,14 +96,25 @@ fn tiles(level: &Level) -> UVec2 {
 
 impl Scene {
     /// The scene, and a picture of all of it with at most `most_pixels` on a side.
-    fn new(art: Arc<Art>, tiles: UVec2, most_pixels: u32) -> Result<(Self, RgbaImage), String> {
+    async fn new(
+        art: Arc<Art>,
+        tiles: UVec2,
+        most_pixels: u32,
+    ) -> Result<(Self, RgbaImage), String> {
         let images = art.images().iter().map(decode).collect::<Result<_, _>>()?;
         let (tile_size, mut ground) = (art.tile_size(), BARE);
         art.background().into_iter().for_each(|colour| ground.blend(&Rgba(colour)));
         let scene =
             Self { painter: Painter::new(art, images), size: tiles * tile_size, tile_size, ground };
         let scale = scene.size.max_element().div_ceil(most_pixels);
-        let whole = scene.draw(UVec2::ZERO, (scene.size + scale - 1) / scale, scale);
+        let size = (scene.size + scale - 1) / scale;
+        let mut whole = RgbaImage::new(size.x, size.y);
+        for top in (0..size.y).step_by(STRIP as usize) {
+            pause().await;
+            let strip =
+                scene.draw(UVec2::new(0, top * scale), size.with_y(STRIP.min(size.y - top)), scale);
+            image::imageops::replace(&mut whole, &strip, 0, top.into());
+        }
         Ok((scene, whole))
     }
 

@@ -6,21 +6,17 @@ use crate::{
         draw::{OtherArt, Unfinished, depth, texture, to_world},
         view::View,
     },
+    jobs::{Job, Jobs, Priority},
     rules::TILE,
 };
-use bevy::{
-    platform::collections::HashMap,
-    prelude::*,
-    sprite::Anchor,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
+use bevy::{platform::collections::HashMap, prelude::*, sprite::Anchor};
 use image::RgbaImage;
 use std::sync::Arc;
 
 /// The pixels on a side of a piece's picture.
 const SIDE: u32 = 256;
 /// The most pieces being drawn at once, and so the most that one frame uploads.
-const MOST_TASKS: usize = 24;
+const MOST_JOBS: usize = 24;
 
 /// A piece: how many of the map's pixels each of its own spans, and its column and row.
 type Key = (u32, UVec2);
@@ -29,11 +25,11 @@ type Key = (u32, UVec2);
 pub(super) struct Pieces {
     scene: Option<Arc<Scene>>,
     sprites: HashMap<Key, Entity>,
-    drawing: HashMap<Key, Task<RgbaImage>>,
+    drawing: HashMap<Key, Job<RgbaImage>>,
 }
 
 pub(super) fn stream(
-    (shown, view): (Res<Shown>, Res<View>),
+    (shown, view, jobs): (Res<Shown>, Res<View>, Res<Jobs>),
     pieces: ResMut<Pieces>,
     mut images: ResMut<Assets<Image>>,
     mut other: ResMut<OtherArt>,
@@ -60,27 +56,22 @@ pub(super) fn stream(
         (place + 1).cmpge(first).all() && place.cmple(end).all()
     };
 
-    pieces.drawing.retain(|&key, task| match check_ready(task) {
-        Some(pixels) => {
-            let (size, tile_size) =
-                (UVec2::from(pixels.dimensions()) * key.0, scene.tile_size.as_vec2());
-            let corner = key.1 * SIDE * key.0;
-            let extent = size.min(scene.size - corner).as_vec2() / tile_size * TILE;
-            let sprite = Sprite {
-                image: images.add(texture(pixels)),
-                custom_size: Some(extent),
-                ..default()
-            };
-            // The finer a piece, the nearer.
-            let place = to_world(corner.as_vec2() / tile_size, depth::TERRAIN + 1.0 / key.0 as f32);
-            pieces.sprites.insert(
-                key,
-                commands.spawn((sprite, Anchor::TOP_LEFT, Transform::from_translation(place))).id(),
-            );
-            false
-        }
-        None => key.0 == scale && is_near(&key),
-    });
+    for (key, job) in pieces.drawing.extract_if(|_, job| job.is_done()) {
+        let pixels = job.wait();
+        let (size, tile_size) =
+            (UVec2::from(pixels.dimensions()) * key.0, scene.tile_size.as_vec2());
+        let corner = key.1 * SIDE * key.0;
+        let extent = size.min(scene.size - corner).as_vec2() / tile_size * TILE;
+        let sprite =
+            Sprite { image: images.add(texture(pixels)), custom_size: Some(extent), ..default() };
+        // The finer a piece, the nearer.
+        let place = to_world(corner.as_vec2() / tile_size, depth::TERRAIN + 1.0 / key.0 as f32);
+        pieces.sprites.insert(
+            key,
+            commands.spawn((sprite, Anchor::TOP_LEFT, Transform::from_translation(place))).id(),
+        );
+    }
+    pieces.drawing.retain(|key, _| key.0 == scale && is_near(key));
 
     let (first, end) = seen(scale);
     let wanted =
@@ -101,13 +92,12 @@ pub(super) fn stream(
     missing.sort_by_key(|(_, place)| {
         (*place * 2).as_ivec2().distance_squared((first + end).as_ivec2())
     });
-    for (scale, place) in missing.into_iter().take(MOST_TASKS.saturating_sub(pieces.drawing.len()))
-    {
+    for (scale, place) in missing.into_iter().take(MOST_JOBS.saturating_sub(pieces.drawing.len())) {
         let (scene, corner) = (scene.clone(), place * SIDE * scale);
         let size = ((scene.size - corner + scale - 1) / scale).min(UVec2::splat(SIDE));
         pieces.drawing.insert(
             (scale, place),
-            IoTaskPool::get().spawn(async move { scene.draw(corner, size, scale) }),
+            jobs.spawn(Priority::Paint, async move { scene.draw(corner, size, scale) }),
         );
     }
 }

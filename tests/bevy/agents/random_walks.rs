@@ -6,7 +6,7 @@ use fastrand::Rng;
 use orcstar::{
     Grid, Snapshot, Tile,
     agents::{Agent, AgentState, Chase},
-    motion::{Effort, Ground, Size},
+    motion::{Effort, Size, Views},
     search::FlowField,
 };
 
@@ -28,7 +28,7 @@ fn smoothing_never_raises_the_cost_or_touches_a_wall() {
         let grid = random_grid(rng);
         let (from, to) = (open_tile(rng, &grid), open_tile(rng, &grid));
         for effort in [Effort::Quick, Effort::Thorough] {
-            let plan = Ground::of(&grid).plan(Size::new(0.35), from.centre(), to, effort).unwrap();
+            let plan = Views::of(&grid).plan(Size::new(0.35), from.centre(), to, effort).unwrap();
             // Sampled, so as not to judge the line's cost by the code that smoothed it.
             let mut cost = 0.0;
             for leg in plan.points.windows(2) {

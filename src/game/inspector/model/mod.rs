@@ -1,17 +1,16 @@
 //! What the inspector shows, with no drawing in it: one problem, two searches and a playhead.
 
-mod job;
 mod lessons;
 mod pane;
 mod playback;
 mod scene;
 
-pub use job::Job;
 pub use lessons::{Lesson, list_lessons};
 pub use pane::{Choice, Pane, Run};
 pub use playback::Playback;
 pub use scene::{Map, Scene};
 
+use crate::jobs::Jobs;
 use crate::search::{Algorithm, Diagonal, Moves, Options};
 
 /// A problem and the searches that race on it.
@@ -68,9 +67,9 @@ impl Session {
     }
 
     /// Starts the searches that are out of date, takes in those that have ended, and plays on.
-    pub fn update(&mut self, seconds: f32) {
+    pub fn update(&mut self, seconds: f32, jobs: &Jobs) {
         let (rule, first) = (self.rule(), usize::from(!self.compares));
-        self.panes[first..].iter_mut().for_each(|pane| pane.update(&self.scene, &rule));
+        self.panes[first..].iter_mut().for_each(|pane| pane.update(&self.scene, &rule, jobs));
         if !self.is_searching() {
             self.playback.advance(seconds, self.last_step());
         }
@@ -86,6 +85,8 @@ mod tests {
     use super::*;
     use crate::{grid::Tile, search::State};
 
+    static JOBS: std::sync::LazyLock<Jobs> = std::sync::LazyLock::new(Jobs::default);
+
     fn lesson(name: &str) -> Session {
         let mut session = Lesson::read(format!("assets/{name}.toml").as_ref()).unwrap().session();
         settle(&mut session);
@@ -93,10 +94,10 @@ mod tests {
     }
 
     fn settle(session: &mut Session) {
-        session.update(0.0);
+        session.update(0.0, &JOBS);
         while session.is_searching() {
             std::thread::yield_now();
-            session.update(0.0);
+            session.update(0.0, &JOBS);
         }
     }
 
@@ -149,7 +150,7 @@ mod tests {
         let mut session = lesson("lessons/five-by-five");
         for goal in [4, 20, 2] {
             session.scene.move_end(1, goal);
-            session.update(0.0);
+            session.update(0.0, &JOBS);
         }
         session.scene.move_end(1, 6);
         session.scene.paint(Tile::new(2, 0), Tile::new(9, 0), true);
@@ -163,10 +164,10 @@ mod tests {
         let (last, step) = (session.last_step(), |session: &Session| {
             session.panes[0].run.as_ref().unwrap().replay.step()
         });
-        session.update(1000.0);
+        session.update(1000.0, &JOBS);
         assert_eq!((step(&session), session.playback.is_playing), (last, false));
         session.playback.nudge(-1, last);
-        session.update(1000.0);
+        session.update(1000.0, &JOBS);
         assert_eq!(step(&session), last - 1);
     }
 }

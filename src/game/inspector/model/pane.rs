@@ -1,6 +1,7 @@
 //! One search of the two: what was chosen, and its recording.
 
-use super::{Job, Map, Scene, scene::node_of};
+use super::{Map, Scene, scene::node_of};
+use crate::jobs::{Job, Jobs, Priority, timed};
 use crate::search::{
     Algorithm, Entry, Graph, GraphRoute, Heuristic, NoRoute, Node, Options, Replanner, Replay,
     Route, Snapshot, Trace, excess,
@@ -21,7 +22,8 @@ pub struct Pane {
     pub choice: Choice,
     /// The latest recording. It may be of a problem that has just changed.
     pub run: Option<Run>,
-    asked: Option<Question>,
+    /// The latest question, and when it was put.
+    asked: Option<(Question, Instant)>,
     job: Option<Job<(Run, Memory)>>,
     /// Empty while a job has it.
     memory: Memory,
@@ -103,28 +105,32 @@ impl Pane {
     }
 
     pub fn searching_for(&self) -> Duration {
-        self.job.as_ref().map_or(Duration::ZERO, Job::age)
+        self.asked.filter(|_| self.is_searching()).map_or(Duration::ZERO, |(_, at)| at.elapsed())
     }
 
-    /// One job runs at a time, so a drag costs no more than the searches can keep up with.
-    pub(super) fn update(&mut self, scene: &Scene, rule: &Options) {
-        if let Some((run, memory)) = Job::finish(&mut self.job) {
+    /// One job runs at a time, so a drag costs no more than the searches can keep up with. Choosing
+    /// another search cancels it.
+    pub(super) fn update(&mut self, scene: &Scene, rule: &Options, jobs: &Jobs) {
+        if let Some((run, memory)) = Job::take(&mut self.job) {
             self.memory = memory;
-            let old = self.run.replace(run);
-            rayon::spawn(move || drop(old));
+            jobs.free(self.run.replace(run));
         }
         let (options, everywhere) = (self.choice.options(rule), self.choice.everywhere);
         let question = Question { options, everywhere, ends: scene.ends, revision: scene.revision };
-        if self.job.is_none() && self.asked != Some(question) {
-            if self.asked.replace(question).is_some_and(|old| old.options != options) {
-                self.memory = Memory::default();
-            }
+        let asked = self.asked.map(|(asked, _)| asked);
+        if asked.is_some_and(|asked| asked.options != options) {
+            self.job = None;
+            jobs.free(std::mem::take(&mut self.memory));
+        }
+        if self.job.is_none() && asked != Some(question) {
+            self.asked = Some((question, Instant::now()));
             let (scene, mut memory) = (scene.clone(), std::mem::take(&mut self.memory));
-            self.job = Some(Job::start(move || {
+            self.job = Some(jobs.spawn(Priority::Field, async move {
                 let run = match &scene.map {
-                    Map::Graph(graph) => record_graph(graph, &question),
+                    Map::Graph(graph) => record_graph(graph, &question).await,
                     Map::Tiles(_, map) => {
-                        record_grid(&scene, map, &question, memory.planner(scene.gesture, options))
+                        let planner = memory.planner(scene.gesture, options);
+                        record_grid(&scene, map, &question, planner).await
                     }
                 };
                 (run, memory)
@@ -151,7 +157,7 @@ impl Run {
     }
 }
 
-fn record_grid(
+async fn record_grid(
     scene: &Scene,
     map: &Snapshot,
     question: &Question,
@@ -159,31 +165,44 @@ fn record_grid(
 ) -> Run {
     let (grid, options, [from, to]) =
         (map.grid(), &question.options, question.ends.map(|end| scene.tile(end)));
-    let flood = question.everywhere.then(|| map.trace_distances(from, options).ok()).flatten();
+    let flood = match question.everywhere {
+        true => map.trace_distances_in_slices(from, options).await.ok(),
+        false => None,
+    };
     let ((route, trace), time) = match (planner, flood) {
         (Some(planner), _) => {
-            let time = quickest(|| planner.clone(), |twin| twin.route(grid, from, to));
-            (planner.trace(grid, from, to), time)
+            let time = quickest(|| {
+                let mut twin = planner.clone();
+                async move { twin.route_in_slices(grid, from, to).await.map(|_| twin) }
+            });
+            let time = time.await;
+            (planner.trace_in_slices(grid, from, to).await, time)
         }
         (None, Some(trace)) => {
-            let mut route = map.route_with(from, to, options);
+            let mut route = map.route_with_in_slices(from, to, options).await;
             route.iter_mut().for_each(|route| route.expanded = trace.last_step());
-            ((route, trace), quickest(|| (), |()| map.distances(from, options)))
+            ((route, trace), quickest(|| map.distances_in_slices(from, options)).await)
         }
-        (None, None) => {
-            let recording = map.trace(from, to, options);
+        (None, None) => match map.trace_in_slices(from, to, options).await {
             // Out of budget, it would only take as long again to fail.
-            let is_timed = recording.0.is_ok();
-            (recording, quickest(|| (), |()| is_timed.then(|| map.route_with(from, to, options))))
+            failure @ (Err(_), _) => (failure, Duration::ZERO),
+            recording => {
+                (recording, quickest(|| map.route_with_in_slices(from, to, options)).await)
+            }
+        },
+    };
+    let best = match &route {
+        Ok(route) if !route.shortest => {
+            map.route_with_in_slices(from, to, &options.exact()).await.ok()
         }
+        _ => None,
     };
     let way = |route: &Route| Way {
         nodes: route.tiles().map(|tile| node_of(grid, tile)).collect(),
         cost: route.cost,
     };
     let outcome = route.map(|route| {
-        let best = (!route.shortest).then(|| map.route_with(from, to, &options.exact()).ok());
-        let missed = best.flatten().filter(|best| excess(route.cost, best.cost).is_some());
+        let missed = best.filter(|best| excess(route.cost, best.cost).is_some());
         Solution {
             route: way(&route),
             expanded: route.expanded,
@@ -195,13 +214,18 @@ fn record_grid(
     Run::new(trace, outcome, time)
 }
 
-fn record_graph(graph: &Graph, question: &Question) -> Run {
+async fn record_graph(graph: &Graph, question: &Question) -> Run {
     let (options, [from, to]) = (&question.options, question.ends);
-    let (route, trace) = graph.trace(from, to, options);
+    let (route, trace) = graph.trace_in_slices(from, to, options).await;
+    let best = match &route {
+        Ok(route) if !route.shortest => {
+            graph.route_in_slices(from, to, &options.exact()).await.ok()
+        }
+        _ => None,
+    };
     let way = |route: &GraphRoute| Way { nodes: route.nodes.clone(), cost: route.cost };
     let outcome = route.map(|route| {
-        let best = (!route.shortest).then(|| graph.route(from, to, &options.exact()).ok());
-        let missed = best.flatten().filter(|best| excess(route.cost, best.cost).is_some());
+        let missed = best.filter(|best| excess(route.cost, best.cost).is_some());
         let by_estimates = options.graph_heuristic() == Heuristic::Estimates;
         Solution {
             route: way(&route),
@@ -214,17 +238,17 @@ fn record_graph(graph: &Graph, question: &Question) -> Run {
             missed: missed.as_ref().map(way),
         }
     });
-    Run::new(trace, outcome, quickest(|| (), |()| graph.route(from, to, options)))
+    Run::new(trace, outcome, quickest(|| graph.route_in_slices(from, to, options)).await)
 }
 
 /// The best of a few timings, as one alone is mostly noise. A slow search is timed once.
-fn quickest<S, T>(prepare: impl Fn() -> S, search: impl Fn(&mut S) -> T) -> Duration {
+async fn quickest<F: Future>(search: impl Fn() -> F) -> Duration {
     let (began, mut best) = (Instant::now(), Duration::MAX);
     let has_time = |&round: &u8| began.elapsed().as_millis() < if round < 3 { 120 } else { 4 };
     for _ in (0..8).take_while(|round| *round == 0 || has_time(round)) {
-        let (mut state, start) = (prepare(), Instant::now());
-        std::hint::black_box(search(&mut state));
-        best = best.min(start.elapsed());
+        let mut time = Duration::ZERO;
+        std::hint::black_box(timed(search(), |slice| time += slice).await);
+        best = best.min(time);
     }
     best
 }

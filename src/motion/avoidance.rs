@@ -5,7 +5,7 @@
 //! going different ways never stop each other. They step aside, and where walls leave no room
 //! they squeeze past.
 
-use super::{Member, Reaction};
+use super::{Delay, Member, Reaction};
 use crate::grid::{Grid, Tile};
 use glam::{Vec2, Vec4};
 
@@ -26,8 +26,6 @@ const PUSH_SPEED: f32 = 6.0;
 const GRAZE: f32 = 0.05;
 /// A body this many times as swift as another gets past it rather than queue behind it.
 const OVERTAKING: f32 = 1.4;
-/// The strain at which a body stops waiting.
-const PATIENCE: f32 = 8.0;
 
 /// The turns that a held-up body tries, to either side: 25°, 50°, 75° and 90°.
 const TURN_COS: Vec4 = Vec4::new(0.906, 0.643, 0.259, 0.0);
@@ -36,22 +34,8 @@ const TURN_SIN: Vec4 = Vec4::new(0.423, 0.766, 0.966, 1.0);
 /// gaining this share of its length, or a file would never fan out.
 const SIDESTEP: f32 = 0.25;
 
-impl Member {
-    /// The strain of a body that has settled. It passes back along the queue behind it, and tells
-    /// other groups that this queue is going nowhere.
-    pub const PARKED: f32 = -1000.0;
-
-    fn takes_turns(&self) -> bool {
-        (0.0..=PATIENCE).contains(&self.strain)
-    }
-
-    fn is_impatient(&self) -> bool {
-        self.strain > PATIENCE
-    }
-}
-
 /// What one body's neighbours add up to.
-pub(super) struct Encounter<'a> {
+pub(super) struct Avoidance<'a> {
     me: &'a Member,
     /// The fewest seconds that a tile may take straight on, and on each turn to the right and to
     /// the left. Kept this way up, a neighbour costs one division.
@@ -66,10 +50,10 @@ pub(super) struct Encounter<'a> {
     push: Vec2,
     contacts: f32,
     meets_settled: bool,
-    strain_ahead: Option<f32>,
+    delay_ahead: Option<Delay>,
 }
 
-impl<'a> Encounter<'a> {
+impl<'a> Avoidance<'a> {
     pub fn new(me: &'a Member) -> Self {
         Self {
             me,
@@ -81,7 +65,7 @@ impl<'a> Encounter<'a> {
             push: Vec2::ZERO,
             contacts: 0.0,
             meets_settled: false,
-            strain_ahead: None,
+            delay_ahead: None,
         }
     }
 
@@ -97,18 +81,18 @@ impl<'a> Encounter<'a> {
         let towards =
             if distance > 1e-4 { offset * distance.recip() } else { apart(my_index, other_index) };
         let (i_walk, it_walks) = (me.heading != Vec2::ZERO, other.heading != Vec2::ZERO);
-        let mates = me.group == other.group && me.group != 0;
+        let mates = me.is_mate_of(other);
         self.meets_settled |= mates && other.settled && gap < CLOSE;
 
         let gives_way = match (i_walk, it_walks) {
             (false, false) => return self.shove(other, towards, gap, 0.5),
             (true, false) | (false, true) => mates.then_some(i_walk),
-            _ if me.swiftness.max(other.swiftness)
-                > OVERTAKING * me.swiftness.min(other.swiftness) =>
+            _ if me.base_speed.max(other.base_speed)
+                > OVERTAKING * me.base_speed.min(other.base_speed) =>
             {
                 None
             }
-            _ if mates => Some((other.remaining, other_index) < (me.remaining, my_index)),
+            _ if mates => Some((other.rank(), other_index) < (me.rank(), my_index)),
             _ => (me.heading.dot(other.heading) > -0.5 && me.takes_turns() && other.takes_turns())
                 .then(|| (me.heading + other.heading).dot(towards) > 0.0),
         };
@@ -117,9 +101,8 @@ impl<'a> Encounter<'a> {
                 self.limit(towards, gap / HEADWAY + other.velocity.dot(towards).max(0.0));
                 self.shove(other, towards, gap, 0.8);
                 if gap < CLOSE && me.heading.dot(towards) > 0.05 {
-                    self.strain_ahead = Some(
-                        self.strain_ahead.map_or(other.strain, |least| least.min(other.strain)),
-                    );
+                    self.delay_ahead =
+                        self.delay_ahead.filter(|&least| least < other.delay).or(Some(other.delay));
                 }
                 if gap < 0.08
                     && me.heading.dot(towards) > 0.97
@@ -208,7 +191,7 @@ impl<'a> Encounter<'a> {
             detour,
             push: push.clamp_length_max(PUSH_SPEED.max(me.speed)),
             meets_settled: self.meets_settled,
-            strain_ahead: self.strain_ahead,
+            delay_ahead: self.delay_ahead,
             pushes_through: me.is_impatient() && self.squeeze != 0.0,
             neighbours: 0,
         }

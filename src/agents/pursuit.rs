@@ -1,0 +1,78 @@
+//! How a chaser closes in on its target.
+
+use super::{
+    Body, NavGrid, Navigator,
+    order::{Event, Place, Stage, Way},
+    packs::Pack,
+};
+use crate::grid::Grid;
+use bevy::prelude::*;
+
+/// This many tiles short of its reach, a chaser makes straight for its target if it can.
+const LAST_STEPS: f32 = 1.5;
+/// A target must get this much past a chaser's reach before the chase resumes.
+const REACH_SLACK: f32 = 0.3;
+
+/// A chaser's heading and distance to go, or `None` if it should follow its own route.
+#[inline]
+pub(super) fn pursue(
+    map: &NavGrid,
+    pack: &Pack,
+    reach: f32,
+    body: &Body,
+    navigator: &mut Navigator,
+) -> Option<(Vec2, f32)> {
+    let (grid, to_target) = (map.grid(), pack.target.position - body.position);
+    let gap = to_target.length() - body.size.radius() - pack.target.radius;
+    let was_in_reach = *navigator.order.stage() == Stage::InReach;
+    let slack = if was_in_reach { REACH_SLACK } else { 0.0 };
+    let stop = match gap - reach.max(0.0) {
+        _ if gap <= reach + slack => Some(reach),
+        short if short <= LAST_STEPS.max(body.size.radius() / 2.0) => {
+            stop(grid, pack, reach, gap, body)
+        }
+        _ => None,
+    };
+    if stop.is_some_and(|stop| gap <= stop + slack) {
+        navigator.apply(Event::CameInReach);
+        return Some((Vec2::ZERO, 0.0));
+    } else if was_in_reach {
+        navigator.apply(Event::LeftReach);
+    }
+    if stop.is_some() {
+        navigator.walk(Way::Straight);
+        return Some((to_target.normalize_or_zero(), to_target.length()));
+    }
+
+    let is_joined = || map.views().joins(body.size, body.position, pack.target_tile());
+    let Some(field) = pack.heading(grid, body.position) else {
+        let has_own_route = navigator.corridor.question.is_some() && !pack.shares_fields();
+        if !has_own_route && *navigator.order.stage() != Stage::Searching {
+            navigator.apply(Event::WayLost);
+        }
+        return None;
+    };
+    let has_stopped = matches!(navigator.order.stage(), Stage::Unreachable { .. });
+    navigator.walk(Way::Field { cut_off: field.cut_off });
+    if field.heading != Vec2::ZERO && !(has_stopped && field.is_at_end && field.cut_off) {
+        return Some((field.heading, field.remaining));
+    }
+    // The field may be older than the map, or than the target's place.
+    match field.cut_off && !is_joined() {
+        true => navigator.apply(Event::WayEnded(Place { end: body.position, distance: 0.0 })),
+        false => navigator.apply(Event::WayLost),
+    }
+    Some((Vec2::ZERO, 0.0))
+}
+
+/// The gap at which going straight for the target would end the chase, if it would. Where walls
+/// keep a body on the target's own tile from its reach, as near as it fits is near enough.
+fn stop(grid: &Grid, pack: &Pack, reach: f32, gap: f32, body: &Body) -> Option<f32> {
+    let (size, target) = (body.size, pack.target);
+    let aim = body.position.move_towards(target.position, gap - reach + 0.02);
+    let end = size.slide(grid, body.position, aim);
+    let gap_at_end = end.distance(target.position) - size.radius() - target.radius;
+    let is_on_its_tile =
+        || size.block_at(grid, body.position) == size.block_at(grid, pack.target_tile().centre());
+    if gap_at_end <= reach { Some(reach) } else { is_on_its_tile().then_some(gap_at_end + 0.1) }
+}
