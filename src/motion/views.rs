@@ -62,6 +62,16 @@ impl Views {
         Self::inheriting(grid, Heritage::default())
     }
 
+    /// Freezes a later version of the same grid, which takes over the views and their tables.
+    #[must_use]
+    pub fn after_edits(&self, grid: &Grid) -> Self {
+        let mut heritage = self.0.heritage.clone();
+        for (tables, view) in heritage.tables.iter_mut().zip(&self.0.views) {
+            view.get().into_iter().for_each(|view| *tables = view.latest_tables().cloned());
+        }
+        Self::inheriting(grid, heritage)
+    }
+
     pub(crate) fn inheriting(grid: &Grid, heritage: Heritage) -> Self {
         Self(Arc::new(Frozen { grid: grid.clone(), heritage, views: Default::default() }))
     }

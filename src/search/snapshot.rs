@@ -69,7 +69,7 @@ impl Derived for LayoutAndScans {
 impl Snapshot {
     /// Freezes the grid as it is now.
     pub fn of(grid: &Grid) -> Self {
-        let inherited = latest_tables(grid).clone();
+        let inherited = shared_tables(grid).clone();
         Self::new(grid, inherited, true)
     }
 
@@ -157,11 +157,14 @@ impl Snapshot {
 
     /// The size of all that has been worked out from the grid so far.
     pub fn table_bytes(&self) -> usize {
-        let Frozen { built, followed, inherited, landmarks, .. } = &*self.0;
-        let tables = built.get().or(followed.get().unwrap_or(inherited).as_ref());
         self.row_bytes()
-            + tables.map_or(0, |tables| tables.bytes())
-            + landmarks.get().map_or(0, Landmarks::bytes)
+            + self.latest_tables().map_or(0, |tables| tables.bytes())
+            + self.0.landmarks.get().map_or(0, Landmarks::bytes)
+    }
+
+    /// The tables, as far as they have been brought up to date.
+    pub(crate) fn latest_tables(&self) -> Option<&Arc<Tables>> {
+        self.0.built.get().or(self.0.followed.get().unwrap_or(&self.0.inherited).as_ref())
     }
 
     /// The size of what one pass over the rows gives.
@@ -252,7 +255,7 @@ impl Snapshot {
 
     fn hand_on(&self, tables: Option<&Arc<Tables>>) {
         if self.0.hands_on {
-            let mut latest = latest_tables(self.grid());
+            let mut latest = shared_tables(self.grid());
             // Tables that were built meanwhile are better than any that follow from older ones.
             let is_heir =
                 latest.as_ref().map(Arc::as_ptr) == self.0.inherited.as_ref().map(Arc::as_ptr);
@@ -263,6 +266,6 @@ impl Snapshot {
     }
 }
 
-fn latest_tables(grid: &Grid) -> MutexGuard<'_, Option<Arc<Tables>>> {
+fn shared_tables(grid: &Grid) -> MutexGuard<'_, Option<Arc<Tables>>> {
     grid.cache::<Cache>().tables.lock().unwrap_or_else(PoisonError::into_inner)
 }

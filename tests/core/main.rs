@@ -6,6 +6,7 @@ mod bench_command;
 mod changing_scenarios;
 #[cfg(feature = "cli")]
 mod check_command;
+mod edits;
 mod family;
 mod graphs;
 mod level_files;

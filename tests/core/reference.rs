@@ -63,7 +63,7 @@ pub fn assert_route(grid: &Grid, route: &Route, from: Tile, to: Tile, expected: 
         step_cost(grid, step[0], step[1]).expect("an illegal step")
     });
     for cost in [steps.sum(), route.cost] {
-        let tolerance = 1e-7 * expected + 5e-5 * tiles.len() as f64;
+        let tolerance = 2e-7 * expected;
         assert!((cost - expected).abs() <= tolerance, "{from} to {to}: {cost}, not {expected}");
     }
 }

@@ -100,3 +100,22 @@ fn the_longest_maps_are_crossed_at_the_extreme_costs() {
         }
     }
 }
+
+#[test]
+fn costs_that_nearly_tie_beside_huge_ones_give_the_cheapest_route_at_its_true_cost() {
+    let rng = &mut Rng::with_seed(5);
+    for costs in [[0.01, 0.011, 1000.0, 999.99], [0.01, 0.010_01, 0.012_345, 1000.0]] {
+        let grid = Grid::from_fn(40, 40, |_| rng.choice(costs)).unwrap();
+        let (map, from) = (Snapshot::of(&grid), random_tile(rng, &grid));
+        for (to, cost) in dijkstra(&grid, from) {
+            assert_route(&grid, &map.route(from, to).unwrap(), from, to, cost);
+            map.prepare();
+        }
+    }
+}
+
+#[test]
+fn a_search_that_has_not_reached_a_node_knows_no_way_to_it() {
+    let astar = orcstar::search::AStar::default();
+    assert!(astar.cost_to(7).is_none() && astar.way_back(7).next().is_none());
+}

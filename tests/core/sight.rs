@@ -29,3 +29,19 @@ fn two_tiles_see_each_other_if_the_line_touches_no_blocked_tile() {
     }
     assert!((2000..13_000).contains(&seen));
 }
+
+#[test]
+fn a_line_to_a_point_off_the_grid_is_blocked_however_far_that_is() {
+    let (grid, inside) = (orcstar::Grid::new(5, 5).unwrap(), Tile::new(2, 2).centre());
+    for far in [5.5, -0.5, 2e9, -1e12, f32::MAX, f32::INFINITY, f32::NAN] {
+        for outside in [inside.with_x(far), inside.with_y(far)] {
+            for (from, to) in [(inside, outside), (outside, inside)] {
+                assert_eq!(
+                    (grid.line_cost(from, to), grid.is_clear(from, to, 0.1)),
+                    (f32::INFINITY, false),
+                    "{far}"
+                );
+            }
+        }
+    }
+}

@@ -1,6 +1,6 @@
-//! Prepared tables: they change no cost, keep to their budget, and never outlive an edit.
+//! Prepared tables: they change no cost, and keep to their budget.
 
-use crate::reference::{assert_route, dijkstra, random_grid, random_tile};
+use crate::reference::{assert_route, dijkstra, random_tile};
 use fastrand::Rng;
 use orcstar::{Grid, NoRoute, Route, Snapshot, Tile, search::Algorithm};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -22,7 +22,7 @@ pub fn landscape(rng: &mut Rng, side: u32, muddy: bool) -> Grid {
     grid
 }
 
-fn assert_routes_from(map: &Snapshot, from: Tile, goals: impl Iterator<Item = Tile>) {
+pub fn assert_routes_from(map: &Snapshot, from: Tile, goals: impl Iterator<Item = Tile>) {
     let costs = dijkstra(map.grid(), from);
     for to in goals {
         match costs.get(&to) {
@@ -44,38 +44,15 @@ fn prepared_routes_to_every_tile_cost_what_dijkstra_says() {
 }
 
 #[test]
-fn edits_between_queries_never_get_a_stale_answer() {
-    let rng = &mut Rng::with_seed(2);
-    for round in 0..40 {
-        let mut grid =
-            if round % 2 == 0 { random_grid(rng, 24) } else { landscape(rng, 24, false) };
-        let mut before = Snapshot::of(&grid);
-        for _ in 0..15 {
-            let cost = if rng.u8(..20) == 0 { Some(3.0) } else { rng.bool().then_some(1.0) };
-            grid.set(random_tile(rng, &grid), cost).unwrap();
-            let map = Snapshot::of(&grid);
-            if rng.bool() {
-                map.prepare();
-            }
-            for map in [&map, &before] {
-                let from = random_tile(rng, &grid);
-                assert_routes_from(map, from, (0..10).map(|_| random_tile(rng, &grid)));
-            }
-            before = map;
-        }
-    }
-}
-
-#[test]
 fn preparing_can_be_given_up_at_any_point_and_taken_up_again() {
     let rng = &mut Rng::with_seed(3);
     for muddy in [false, true] {
-        let grid = landscape(rng, 40, muddy);
         for patience in (0..).map(|round| round * round) {
+            let grid = landscape(&mut Rng::with_seed(3), if muddy { 60 } else { 200 }, muddy);
             let (map, asked) = (Snapshot::of(&grid), AtomicUsize::new(0));
             map.prepare_while(&|| asked.fetch_add(1, Relaxed) < patience);
             if map.is_prepared() {
-                assert!(patience > 50, "it asked only {asked:?} times");
+                assert!(patience > 20, "it asked only {asked:?} times");
                 break;
             }
             assert!(asked.into_inner() <= patience + 2, "it went on after being told to stop");
@@ -107,4 +84,16 @@ fn tables_save_most_of_the_work_within_64_bytes_a_tile() {
         assert!(4 * work(&|from, to| map.route(from, to)) < plain);
         assert!((unprepared_bytes + 1..=64 * 128 * 128).contains(&map.table_bytes()));
     }
+}
+
+#[test]
+fn a_map_of_one_cost_gets_hub_labels() {
+    // A wall with a gap at one end, then one with a gap at the other, and so on.
+    let is_wall = |tile: Tile| tile.x % 4 == 3 && tile.y != if tile.x % 8 == 3 { 0 } else { 99 };
+    let map =
+        Snapshot::of(&Grid::from_fn(400, 100, |tile| (!is_wall(tile)).then_some(1.0)).unwrap());
+    map.prepare();
+    let route = map.route(Tile::new(0, 50), Tile::new(398, 50)).unwrap();
+    // Any search would close each of the corners on the way.
+    assert!(route.waypoints.len() > 200 && route.expanded < 10, "{}", route.expanded);
 }

@@ -4,7 +4,7 @@ use super::world::TestWorld;
 use bevy::prelude::*;
 use orcstar::{
     Grid, Tile,
-    agents::{Agent, AgentState, AgentState::*, Body, Chase},
+    agents::{Agent, AgentState, AgentState::*, Body, Chase, Delivery},
 };
 
 fn walled(width: u32, height: u32, is_wall: impl Fn(i32, i32) -> bool) -> TestWorld {
@@ -164,7 +164,7 @@ fn a_chaser_jostled_at_the_edge_of_its_reach_does_not_flicker() {
 
 #[test]
 fn a_horde_on_a_huge_map_turns_within_a_few_ticks_of_its_target() {
-    let mut world = walled(1024, 1024, |_, _| false);
+    let mut world = walled(1024, 1024, |_, _| false).with(Delivery::AfterTicks(1));
     let prey = world.spawn(520, 500);
     let chasers: Vec<_> = (0..40)
         .map(|n| world.spawn_as(Agent::default(), Vec2::new(500.5, 480.5 + n as f32)))

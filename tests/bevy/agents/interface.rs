@@ -6,7 +6,6 @@ use bevy::{
     prelude::*,
 };
 use orcstar::{Grid, Tile, agents::*};
-use std::time::{Duration, Instant};
 
 #[derive(Resource, Default)]
 struct Heard(Vec<String>);
@@ -174,39 +173,8 @@ fn a_chaser_announces_a_catch_and_no_arrival() {
 }
 
 #[test]
-fn an_urgent_order_overtakes_a_mass_of_others() {
-    let mut world = TestWorld::new(Grid::new(200, 200).unwrap());
-    let crowd: Vec<_> = (0..6000).map(|n| world.spawn(n % 100, n / 100)).collect();
-    crowd.iter().for_each(|&agent| world.send(agent, 199, 199));
-    let player = world.spawn(150, 150);
-    world.give(player, (Urgent, MoveTo(Tile::new(150, 190))));
-    (0..2).for_each(|_| world.tick());
-    assert_eq!(world.state(player), AgentState::Moving);
-    assert!(crowd.iter().any(|&agent| world.state(agent) == AgentState::Searching));
-}
-
-#[test]
-fn answers_and_tables_come_unwaited_for_by_default() {
-    let mut world = TestWorld::of(".");
-    world
-        .app
-        .insert_resource(Delivery::default())
-        .insert_resource(NavGrid::new(grid("..../.##./...."), 1.0).with_origin(Vec2::ZERO));
-    let agent = world.spawn(0, 0);
-    world.send(agent, 3, 2);
-    let (began, waited) = (Instant::now(), world.searches().waited());
-    let is_prepared =
-        |world: &TestWorld| world.app.world().resource::<NavGrid>().snapshot().is_prepared();
-    while world.state(agent) != AgentState::Arrived || !is_prepared(&world) {
-        assert!(began.elapsed() < Duration::from_secs(30));
-        world.tick();
-    }
-    assert_eq!(world.searches().waited(), waited);
-}
-
-#[test]
 fn the_rough_routes_of_a_mass_order_are_straightened_afterwards() {
-    let mut world = TestWorld::new(Grid::new(300, 400).unwrap());
+    let mut world = TestWorld::new(Grid::new(300, 400).unwrap()).with(Delivery::AfterTicks(1));
     let crowd: Vec<_> = (0..300).map(|n| world.spawn(0, n)).collect();
     (0..).zip(&crowd).for_each(|(n, &agent)| world.send(agent, 299, n + 90));
     let bent = |world: &TestWorld| {

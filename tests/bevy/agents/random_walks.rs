@@ -10,14 +10,14 @@ use orcstar::{
     search::FlowField,
 };
 
-fn random_grid(rng: &mut Rng) -> Grid {
+pub fn random_grid(rng: &mut Rng) -> Grid {
     let costs = [&[1.0][..], &[0.5, 1.0, 1.0, 2.0, 4.0]][rng.usize(..2)];
     let walls = rng.f32() * 0.3;
     let cost = |_| (rng.f32() >= walls).then(|| costs[rng.usize(..costs.len())]);
     Grid::from_fn(24, 18, cost).unwrap()
 }
 
-fn open_tile(rng: &mut Rng, grid: &Grid) -> Tile {
+pub fn open_tile(rng: &mut Rng, grid: &Grid) -> Tile {
     rng.choice(grid.tiles().filter(|&tile| grid.is_open(tile)).collect::<Vec<_>>()).unwrap()
 }
 

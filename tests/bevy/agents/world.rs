@@ -1,12 +1,23 @@
-//! A small headless game, whose every tick checks that no body is in a wall.
+//! A small headless game whose answers come late and out of order, and whose every tick is audited.
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use super::audit::Audit;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*, time::TimeUpdateStrategy};
 use orcstar::{Grid, Level, Tile, agents::*};
 
 pub const TICKS_PER_SECOND: u32 = 64;
 
 pub struct TestWorld {
     pub app: App,
+    audit: Audit,
+}
+
+/// `ORCSTAR_SEED` picks other delays.
+pub fn seed() -> u64 {
+    std::env::var("ORCSTAR_SEED").map_or(1, |seed| seed.parse().unwrap())
+}
+
+pub fn shuffled(most_ticks: u32) -> Delivery {
+    Delivery::Shuffled { seed: seed(), most_ticks }
 }
 
 /// A grid from rows separated by `/`, in the symbols of a level.
@@ -25,9 +36,10 @@ pub fn clearance(grid: &Grid, point: Vec2) -> f32 {
 
 /// Asserts that no agent overlaps a wall or has lost its place.
 pub fn assert_out_of_walls(world: &mut World) {
-    let mut agents = world.query::<(&Agent, &Body, &AgentState)>();
-    for (agent, body, state) in
-        agents.iter(world).filter(|(.., state)| **state != AgentState::NoRoom)
+    let mut agents = world.query_filtered::<(&Agent, &Body, &AgentState), Without<OwnPhysics>>();
+    for (agent, body, state) in agents
+        .iter(world)
+        .filter(|(.., state)| !matches!(state, AgentState::NoRoom | AgentState::InvalidAgent))
     {
         let (position, grid) = (body.position(), world.resource::<NavGrid>().grid());
         assert!(position.is_finite());
@@ -43,11 +55,12 @@ impl TestWorld {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, NavPlugin))
             .insert_resource(NavGrid::new(grid, 1.0).with_origin(Vec2::ZERO))
-            .insert_resource(Delivery::AfterTicks(1))
+            .insert_resource(shuffled(8))
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+        let audit = Audit::new(&mut app);
         app.finish();
         app.update();
-        Self { app }
+        Self { app, audit }
     }
 
     pub fn of(rows: &str) -> Self {
@@ -69,6 +82,10 @@ impl TestWorld {
 
     pub fn give(&mut self, agent: Entity, order: impl Bundle) {
         self.app.world_mut().entity_mut(agent).insert(order);
+    }
+
+    pub fn enable(&mut self, entity: Entity) {
+        self.app.world_mut().entity_mut(entity).remove::<Disabled>();
     }
 
     pub fn send(&mut self, agent: Entity, x: i32, y: i32) {
@@ -96,7 +113,9 @@ impl TestWorld {
     }
 
     pub fn tick(&mut self) {
-        self.app.update();
+        self.audit.is_in_real_time =
+            *self.app.world().resource::<Delivery>() == Delivery::WhenReady;
+        self.audit.tick(&mut self.app);
         assert_out_of_walls(self.app.world_mut());
     }
 

@@ -1,5 +1,6 @@
 //! The game on a level file of its own, driven by pretend input.
 
+use crate::agents::world::shuffled;
 use bevy::{
     input::{
         ButtonState, InputPlugin,
@@ -37,6 +38,10 @@ pub fn level_text(rows: &str) -> String {
 
 impl Game {
     pub fn of(rows: &str) -> Self {
+        Self::with(rows, Jobs::default())
+    }
+
+    pub fn with(rows: &str, jobs: Jobs) -> Self {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("level.toml");
         fs::write(&path, level_text(rows)).unwrap();
@@ -46,7 +51,8 @@ impl Game {
             .insert_resource(file)
             .insert_resource(CurrentLevel(level))
             .add_plugins(game::logic)
-            .insert_resource(Delivery::AfterTicks(1))
+            .insert_resource(jobs)
+            .insert_resource(shuffled(6))
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         app.finish();
         orcstar::rules::run_systems_in_turn(&mut app);

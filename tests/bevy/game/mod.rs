@@ -3,6 +3,7 @@
 mod commands;
 mod editing;
 mod headless;
+mod hunting;
 mod outputs;
 mod reloading;
 mod rules;

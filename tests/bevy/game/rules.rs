@@ -14,6 +14,7 @@ use orcstar::{
 #[test]
 fn the_orc_moves_in_the_frame_after_the_click() {
     let mut game = Game::of("P....");
+    game.app.insert_resource(orcstar::agents::Delivery::AfterTicks(1));
     game.click(4, 0);
     game.app.update();
     let body =

@@ -1,8 +1,11 @@
 //! Random play: clicks, edits, reloads, spawns, despawns and level changes.
 
 use super::headless::{Game, level_text};
-use crate::agents::world::assert_out_of_walls;
-use bevy::prelude::*;
+use crate::agents::{
+    audit::Audit,
+    world::{assert_out_of_walls, seed},
+};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use fastrand::Rng;
 use orcstar::{
     game::{files::LevelRequest, play::Switches},
@@ -10,7 +13,11 @@ use orcstar::{
     prelude::*,
     rules::{CurrentLevel, Enemy, Grace, Player, Restart, scatter_enemies},
 };
-use std::fs;
+use std::{
+    fs,
+    hash::{DefaultHasher, Hash, Hasher},
+    time::Duration,
+};
 
 fn random_level(rng: &mut Rng) -> String {
     let symbols = format!("{}===,,~TW{}EEP", ".".repeat(90), "#".repeat(rng.usize(0..40)));
@@ -41,6 +48,14 @@ fn meddle(game: &mut Game, rng: &mut Rng) {
         80..84 if world.query::<&Agent>().iter(world).len() < 100 => {
             scatter_enemies(&mut world.commands(), &grid, &[tile], rng.usize(1..30), rng);
             world.flush();
+        }
+        84..88 => {
+            let mut agents = world.query_filtered::<(Entity, Has<Disabled>), With<Agent>>();
+            match rng.choice(agents.iter(world).collect::<Vec<_>>()) {
+                Some((agent, false)) => _ = world.entity_mut(agent).insert(Disabled),
+                Some((agent, true)) => _ = world.entity_mut(agent).remove::<Disabled>(),
+                None => {}
+            }
         }
         80..96 => {
             let agents: Vec<Entity> =
@@ -103,16 +118,28 @@ fn describe(game: &mut Game) -> String {
     lines.collect::<String>() + &world.resource::<CurrentLevel>().to_toml()
 }
 
-/// Plays at least `ticks` ticks, in bouts of meddling that each end with everyone settling.
-fn soak(game: &mut Game, rng: &mut Rng, ticks: u64) {
-    let mut played = 0;
+/// Plays at least `ticks` ticks, in bouts of meddling that each end with everyone settling. Returns a
+/// hash of where everyone went.
+fn soak((game, audit, rng): &mut (Game, Audit, Rng), ticks: u64) -> u64 {
+    let (mut played, mut hasher) = (0, DefaultHasher::new());
     while played < ticks {
         for tick in 0.. {
             if tick < 200 && rng.u32(..5) == 0 {
                 meddle(game, rng);
             }
-            game.app.update();
-            assert_out_of_walls(game.app.world_mut());
+            let world = game.app.world_mut();
+            if tick == 200 {
+                let mut pooled = world.query_filtered::<Entity, (With<Agent>, With<Disabled>)>();
+                for agent in pooled.iter(world).collect::<Vec<_>>() {
+                    world.entity_mut(agent).remove::<Disabled>();
+                }
+            }
+            audit.tick(&mut game.app);
+            let world = game.app.world_mut();
+            assert_out_of_walls(world);
+            for body in world.query::<&Body>().iter(world) {
+                body.position().to_array().map(f32::to_bits).hash(&mut hasher);
+            }
             played += 1;
             if tick >= 200 && game.resource::<Grace>().is_finished() {
                 let Some(who) = unsettled(game.app.world_mut()) else { break };
@@ -120,6 +147,7 @@ fn soak(game: &mut Game, rng: &mut Rng, ticks: u64) {
             }
         }
     }
+    hasher.finish()
 }
 
 /// Goes back to a bare level, and returns the number of entities.
@@ -133,17 +161,28 @@ fn settle(game: &mut Game) -> u32 {
     game.app.world().entities().count_spawned()
 }
 
-fn start(seed: u64) -> (Game, Rng) {
+fn start(seed: u64) -> (Game, Audit, Rng) {
     let mut rng = Rng::with_seed(seed);
-    let mut game = Game::of(&random_level(&mut rng));
+    // Files then load within the frame, so that nothing depends on real time.
+    let mut game = Game::with(&random_level(&mut rng), Jobs::in_frames(Duration::MAX));
+    game.app.insert_resource(Delivery::Shuffled { seed, most_ticks: 12 });
     game.app.world_mut().resource_mut::<Switches>().shielded = true;
-    (game, rng)
+    let mut choices = rng.fork();
+    game.app.add_observer(
+        move |on: On<Arrived>, orcs: Query<Entity, With<Player>>, mut commands: Commands| {
+            if choices.u32(..8) == 0 {
+                let goal = MoveTo(on.tile.offset(choices.i32(-5..5), choices.i32(-5..5)));
+                orcs.iter().for_each(|orc| _ = commands.entity(orc).insert(goal));
+            }
+        },
+    );
+    let audit = Audit::new(&mut game.app);
+    (game, audit, rng)
 }
 
 #[test]
-fn random_play_leaves_nobody_stuck_or_in_a_wall() {
-    let (mut game, mut rng) = start(1);
-    soak(&mut game, &mut rng, 6000);
+fn random_play_leaves_nobody_stuck_and_replays_exactly() {
+    assert_eq!(soak(&mut start(seed()), 6000), soak(&mut start(seed()), 6000));
 }
 
 /// `ORCSTAR_SOAK_TICKS` sets the length, which is also the seed.
@@ -156,11 +195,11 @@ fn long_random_play_grows_neither_memory_nor_entities() {
         4 * pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap()
     };
     let ticks = std::env::var("ORCSTAR_SOAK_TICKS").map_or(50_000, |ticks| ticks.parse().unwrap());
-    let (mut game, mut rng) = start(ticks);
-    soak(&mut game, &mut rng, ticks / 5);
-    let (entities, memory) = (settle(&mut game), resident_kb());
-    soak(&mut game, &mut rng, ticks - ticks / 5);
-    assert_eq!(settle(&mut game), entities);
+    let mut run = start(ticks);
+    soak(&mut run, ticks / 5);
+    let (entities, memory) = (settle(&mut run.0), resident_kb());
+    soak(&mut run, ticks - ticks / 5);
+    assert_eq!(settle(&mut run.0), entities);
     eprintln!("{entities} entities; {memory} kB, then {} kB", resident_kb());
     assert!(resident_kb() < memory + 4096);
 }
