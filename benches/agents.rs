@@ -26,7 +26,6 @@ fn main() -> Result {
     }
     println!();
     mass_order(&map);
-    edits(&ruins(1024));
     Ok(())
 }
 
@@ -122,26 +121,6 @@ fn paced_frame(simulation: &mut Simulation) -> Duration {
     let time = simulation.tick();
     std::thread::sleep(Duration::from_secs_f64(1.0 / TICK_RATE).saturating_sub(time));
     time
-}
-
-fn edits(level: &Level) {
-    let mut map = NavGrid::new(level.grid().clone(), 1.0);
-    let mut times: Vec<Duration> = (0..1000)
-        .map(|n| {
-            // A search still holds the last snapshot, so nothing can be edited in place.
-            let _held = map.snapshot().clone();
-            let began = Instant::now();
-            map.set(Tile::new(n, n), Some(3.0)).expect("the tile is on the map");
-            std::hint::black_box(map.snapshot());
-            began.elapsed()
-        })
-        .collect();
-    times.sort_unstable();
-    println!(
-        "one edit and a snapshot on 1024×1024: median {:.3} ms, 99th percentile {:.3} ms",
-        ms(times[500]),
-        ms(times[989])
-    );
 }
 
 fn ms(time: Duration) -> f64 {

@@ -75,7 +75,9 @@ impl Corridor {
             return false;
         }
         let Some(edits) = edits.since(mark) else {
-            self.doubt(Fitness::Broken);
+            let is_clear = |(from, to)| grid.is_clear(from, to, body.size.brushing());
+            let is_walkable = self.follower.legs(body.position).all(is_clear);
+            self.doubt(if is_walkable { Fitness::Improvable } else { Fitness::Broken });
             return true;
         };
         let (radius, mut fitness) = (body.size.radius(), self.fitness);

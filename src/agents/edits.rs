@@ -1,6 +1,6 @@
 //! A log of where the grid has changed, so that an edit troubles only those whom it concerns.
 
-use super::NavGrid;
+use super::{NavGrid, openings::Opening};
 use crate::{
     grid::{Grid, Tile},
     motion::Heritage,
@@ -20,6 +20,8 @@ pub(super) struct Edits {
     end: EditMark,
     /// The place just after the last edit that made anything cheaper.
     pub last_cheaper: EditMark,
+    /// Those edits, until they are taken to be measured.
+    pub openings: Vec<Opening>,
     /// The most that happened in this tick.
     pub news: News,
 }
@@ -50,13 +52,6 @@ pub(super) enum Change {
     Dearer,
     /// Opened, or cheaper than it was.
     Cheaper,
-}
-
-impl EditMark {
-    /// This place, and each after it.
-    pub fn and_later(self) -> impl Iterator<Item = Self> {
-        (self.0..).map(Self)
-    }
 }
 
 impl Edits {
@@ -95,10 +90,14 @@ impl Edits {
             if areas.len() > most {
                 areas = Vec::from_iter(areas.into_iter().reduce(|all, area| all.union(area)));
             }
-            self.end.0 += areas.len() as u64;
-            self.log.extend(areas.iter().map(|&area| Edit { area, change: kind }));
-            if kind == Change::Cheaper && !areas.is_empty() {
-                self.last_cheaper = self.end;
+            for area in areas {
+                let mark = self.end;
+                self.end.0 += 1;
+                self.log.push_back(Edit { area, change: kind });
+                if kind == Change::Cheaper {
+                    self.openings.push(Opening { mark, area, grids: [old.clone(), new.clone()] });
+                    self.last_cheaper = self.end;
+                }
             }
         }
         self.log.drain(..self.log.len().saturating_sub(LONGEST_LOG));
@@ -121,8 +120,8 @@ pub(super) fn record(mut grid: ResMut<NavGrid>, mut edits: ResMut<Edits>) {
     };
     if edits.news == News::Replaced {
         edits.log.clear();
+        edits.openings.clear();
         edits.end.0 += 1;
-        edits.last_cheaper = edits.end;
     }
     edits.seen = Some((grid.revision(), grid.grid().clone(), grid.heritage().clone()));
 }

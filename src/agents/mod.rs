@@ -13,6 +13,7 @@ mod gatherings;
 mod movement;
 mod nav_grid;
 mod navigator;
+mod openings;
 mod order;
 mod orders;
 mod packs;

@@ -3,11 +3,12 @@
 use super::{
     Body, NavGrid, Navigator, Searches,
     corridor::{Fitness, Question},
-    edits::{Change, EditMark, Edits},
+    edits::{EditMark, Edits},
+    openings::{Shortcuts, blocks_over},
     searches::Pending,
 };
 use crate::{
-    grid::{Grid, Tile},
+    grid::Grid,
     jobs::Priority,
     motion::{Size, Views},
     work::Pace,
@@ -16,11 +17,17 @@ use bevy::prelude::*;
 
 /// The ticks from one review to the next, at least.
 const REVIEW_TICKS: u64 = 20;
+/// A shortcut is worth a search if it may save this share of the rest of the way, and one step.
+const WORTHWHILE: f64 = 0.02;
+/// So is any within this many tiles of a bend, or the walker would be seen to go round nothing.
+const AT_A_BEND: f32 = 1.5;
 
 #[derive(Default)]
 pub(super) struct Review {
     /// The walkers to search again, each with the question that its route answers.
-    pending: Option<Pending<Vec<(Entity, Question)>>>,
+    pending: Option<Pending<(Vec<(Entity, Question)>, Shortcuts)>>,
+    /// Empty while a review has them.
+    shortcuts: Shortcuts,
     next_tick: u64,
 }
 
@@ -37,16 +44,20 @@ struct Walker {
 }
 
 pub(super) fn review(
-    (grid, edits): (Res<NavGrid>, Res<Edits>),
+    grid: Res<NavGrid>,
+    mut edits: ResMut<Edits>,
     mut searches: ResMut<Searches>,
     mut agents: Query<(Entity, &Body, &mut Navigator)>,
     mut review: Local<Review>,
 ) {
-    for (entity, question) in searches.collect(&mut review.pending).into_iter().flatten() {
-        if let Ok((.., mut navigator)) = agents.get_mut(entity)
-            && navigator.corridor.question == Some(question)
-        {
-            navigator.corridor.doubt(Fitness::Improvable);
+    if let Some((helped, shortcuts)) = searches.collect(&mut review.pending) {
+        review.shortcuts = shortcuts;
+        for (entity, question) in helped {
+            if let Ok((.., mut navigator)) = agents.get_mut(entity)
+                && navigator.corridor.question == Some(question)
+            {
+                navigator.corridor.doubt(Fitness::Improvable);
+            }
         }
     }
     if review.pending.is_some() || searches.tick() < review.next_tick {
@@ -64,47 +75,72 @@ pub(super) fn review(
             continue;
         }
         let reviewed = std::mem::replace(&mut navigator.corridor.reviewed, edits.mark());
-        if edits.since(reviewed).is_none() {
-            navigator.corridor.doubt(Fitness::Improvable);
-            continue;
-        }
         let way = [&[body.position], navigator.waypoints()].concat();
         let (size, is_cut_off) = (body.size, navigator.is_cut_off());
         walkers.push(Walker { entity, question, reviewed, size, is_cut_off, way, end });
     }
-    if let Some(oldest) = walkers.iter().map(|walker| walker.reviewed).min() {
-        let marked = edits.since(oldest).into_iter().flatten().zip(oldest.and_later());
-        let cheaper = marked.filter(|(edit, _)| edit.change == Change::Cheaper);
-        let areas = cheaper.map(|(edit, mark)| (mark, edit.area)).collect();
-        let work = those_helped(grid.views().clone(), walkers, areas);
-        review.pending = Some(searches.start(Priority::Upkeep, 0, work));
+    // A search that is under way may have to be reviewed against these later.
+    let openings = std::mem::take(&mut edits.openings);
+    if walkers.is_empty() && openings.is_empty() {
+        return;
     }
+    let (views, mut shortcuts) = (grid.views().clone(), std::mem::take(&mut review.shortcuts));
+    review.pending = Some(searches.start(Priority::Upkeep, 0, async move {
+        let mut sizes: Vec<Size> = walkers.iter().map(|walker| walker.size).collect();
+        sizes.sort_unstable_by_key(|size| size.span());
+        sizes.dedup_by_key(|size| size.span());
+        // Past this, measuring the openings takes longer than the searches that it would spare.
+        sizes.truncate(if openings.len() > 64 + walkers.len() { 0 } else { sizes.len() });
+        for opening in openings {
+            shortcuts.add(opening, &sizes).await;
+        }
+        let (mut helped, mut pace) = (Vec::new(), Pace::default());
+        for walker in walkers {
+            if walker.may_be_helped(&views, &shortcuts).await {
+                helped.push((walker.entity, walker.question));
+            }
+            pace.after(256).await;
+        }
+        (helped, shortcuts)
+    }));
 }
 
-async fn those_helped(
-    views: Views,
-    walkers: Vec<Walker>,
-    areas: Vec<(EditMark, IRect)>,
-) -> Vec<(Entity, Question)> {
-    let (grid, mut helped, mut pace) = (views.grid(), Vec::new(), Pace::default());
-    for walker in &walkers {
-        let (size, view) = (walker.size, views.for_size(walker.size));
-        let [from, end] = [walker.way[0], walker.end].map(|point| size.block_at(grid, point));
-        let areas = &areas[areas.partition_point(|&(mark, _)| mark < walker.reviewed)..];
-        // A tile is part of the blocks above it and to its left too.
-        let blocks = areas.iter().map(|(_, area)| {
-            let first = area.min + 1 - i32::from(size.span());
-            (Tile::new(first.x, first.y), Tile::new(area.max.x - 1, area.max.y - 1))
-        });
-        let goal = size.block_at(grid, walker.question.goal.centre());
-        if (walker.is_cut_off && view.can_come_nearer(from, end, goal))
-            || view.may_be_cheaper(from, end, cost_by_tiles(grid, &walker.way), blocks).await
+impl Walker {
+    async fn may_be_helped(&self, views: &Views, shortcuts: &Shortcuts) -> bool {
+        let (grid, size, view) = (views.grid(), self.size, views.for_size(self.size));
+        let block = |point| size.block_at(grid, point);
+        let (from, end, goal) =
+            (block(self.way[0]), block(self.end), block(self.question.goal.centre()));
+        let bends = self.way.get(1..self.way.len() - 1).unwrap_or_default();
+        let is_at_a_bend = |area: IRect| {
+            let near = area.as_rect().inflate(AT_A_BEND + size.radius());
+            bends.iter().any(|&bend| near.contains(bend))
+        };
+        if self.reviewed < shortcuts.first
+            || shortcuts.since(self.reviewed).any(|shortcut| is_at_a_bend(shortcut.area))
+            || (self.is_cut_off && view.can_come_nearer(from, end, goal))
         {
-            helped.push((walker.entity, walker.question));
+            return true;
         }
-        pace.after(64 + 4 * areas.len()).await;
+
+        let step = view.layout().real_cost(view.layout().cheapest_step());
+        let can_save = |least: f64| {
+            let new = shortcuts.since(self.reviewed);
+            new.filter(move |shortcut| {
+                shortcuts.can_save(shortcut, size, self.question.edits, least)
+            })
+        };
+        // The way costs at least this, which spares most walkers the pricing of it.
+        let least_cost = view.layout().real_cost(view.layout().octile(from, end));
+        if can_save(step + WORTHWHILE * least_cost).next().is_none() {
+            return false;
+        }
+        let cost = cost_by_tiles(grid, &self.way);
+        let worthwhile = step + WORTHWHILE * cost;
+        let areas: Vec<_> =
+            can_save(worthwhile).map(|shortcut| blocks_over(shortcut.area, size)).collect();
+        view.may_cost_less(from, end, cost - worthwhile, &areas).await
     }
-    helped
 }
 
 /// What a way costs in straight and diagonal steps, as searches reckon.

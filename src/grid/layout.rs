@@ -1,8 +1,8 @@
 //! A grid rearranged for searching: flat, padded, and in whole numbers.
 
 use super::{
-    Derived, Padded, Rows, Tile,
-    moves::{is_direct, move_along, moves_for_terrain},
+    Derived, Padded, Rows, Tile, bend, move_towards,
+    moves::{move_along, moves_for_terrain},
     onward_moves,
 };
 use std::ops::Range;
@@ -81,9 +81,9 @@ impl Derived for Layout {
         for stretch in edited.chunk_by(|a, b| a.y == b.y && b.x - a.x <= 3) {
             let (first, last) = (self.node(stretch[0]), self.node(stretch[stretch.len() - 1]));
             for row in 0..3 {
-                let [start, end] = [first as usize - 1, last as usize + 2]
-                    .map(|node| (node + row * stride - stride).clamp(all.start, all.end));
-                self.update_masks(start..end);
+                let within =
+                    |node: u32| (node as usize + row * stride - stride).clamp(all.start, all.end);
+                self.update_masks(within(first - 1)..within(last + 2));
             }
         }
         self.update_totals();
@@ -132,8 +132,7 @@ impl Layout {
     }
 
     fn update_masks(&mut self, nodes: Range<usize>) {
-        let ([e, se, s, sw, w, nw, n, ne], here) =
-            neighbours(&self.weights, self.numbering, &nodes);
+        let ([e, se, s, sw, w, nw, n, ne], here) = neighbours(&self.weights, self.offsets, &nodes);
         for (i, mask) in self.moves[nodes.clone()].iter_mut().enumerate() {
             let open = |side: &[u32]| if side[i] == 0 { 0 } else { u32::MAX };
             let (e, s, w, n) = (open(e), open(s), open(w), open(n));
@@ -148,8 +147,7 @@ impl Layout {
     }
 
     fn update_unlike(&mut self, nodes: Range<usize>) {
-        let ([e, se, s, sw, w, nw, n, ne], here) =
-            neighbours(&self.weights, self.numbering, &nodes);
+        let ([e, se, s, sw, w, nw, n, ne], here) = neighbours(&self.weights, self.offsets, &nodes);
         for (i, mask) in self.unlike[nodes].iter_mut().enumerate() {
             let bit = |side: &[u32], bit: u32| if side[i] == here[i] { 0 } else { bit };
             let straight = bit(e, 1) | bit(s, 4) | bit(w, 16) | bit(n, 64);
@@ -225,7 +223,15 @@ impl Layout {
     /// Whether the way between two open tiles that takes its diagonal steps first is free.
     #[inline]
     pub fn is_direct(&self, from: Tile, to: Tile) -> bool {
-        is_direct(&self.moves, self.numbering, from, to)
+        let mut node = self.node(from);
+        [(from, bend(from, to)), (bend(from, to), to)].into_iter().all(|(from, to)| {
+            let direction = move_towards(from, to) & 7;
+            (0..from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))).all(|_| {
+                let moves = self.moves[node as usize];
+                node = self.ahead(node, direction, 1);
+                moves >> direction & 1 != 0
+            })
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -255,13 +261,13 @@ fn weight(cost: f32, scale: f32) -> u32 {
 #[inline(always)]
 fn neighbours<'a>(
     weights: &'a [u32],
-    numbering: Padded,
+    offsets: [u32; 8],
     nodes: &Range<usize>,
 ) -> ([&'a [u32]; 8], &'a [u32]) {
     let shifted = |offset: u32| {
         &weights[(nodes.start as u32).wrapping_add(offset) as usize..][..nodes.end - nodes.start]
     };
-    let [e, se, s, sw, w, nw, n, ne] = numbering.offsets();
+    let [e, se, s, sw, w, nw, n, ne] = offsets;
     let all = [
         shifted(e),
         shifted(se),

@@ -13,7 +13,7 @@ mod versions;
 
 pub use costs::{Grid, GridError};
 pub(crate) use layout::Layout;
-pub(crate) use moves::{bend, is_direct, move_towards, onward_moves};
+pub(crate) use moves::{bend, move_towards, onward_moves};
 pub(crate) use numbering::{Padded, Unpadded};
 pub(crate) use regions::Regions;
 pub(crate) use rows::{BLOCKED, Rows};

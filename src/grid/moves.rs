@@ -1,7 +1,7 @@
 //! The canonical order of moves (Sturtevant and Rabin): of equally short ways, a search needs only
 //! the one that takes its diagonal steps first.
 
-use super::{MOVES, Padded, Tile};
+use super::Tile;
 
 /// The move from one tile towards another, diagonal unless they share a row or column, or 8 if
 /// they are the same.
@@ -10,7 +10,7 @@ pub(crate) fn move_towards(from: Tile, to: Tile) -> usize {
     move_along((to.x - from.x).signum(), (to.y - from.y).signum())
 }
 
-/// The number of a move among the [`MOVES`], or 8 for standing still.
+/// The number of a move among the [`MOVES`](super::MOVES), or 8 for standing still.
 #[inline(always)]
 pub(super) fn move_along(dx: i32, dy: i32) -> usize {
     // One hexadecimal digit for each tile of a 3×3 square, from the top left.
@@ -23,20 +23,6 @@ pub(crate) fn bend(from: Tile, to: Tile) -> Tile {
     let (dx, dy) = (to.x - from.x, to.y - from.y);
     let steps = dx.abs().min(dy.abs());
     Tile::new(from.x + steps * dx.signum(), from.y + steps * dy.signum())
-}
-
-/// Whether the canonical way between two open tiles is free, given each node's mask of `moves`.
-pub(crate) fn is_direct(moves: &[u8], numbering: Padded, from: Tile, to: Tile) -> bool {
-    let mut node = numbering.node(from);
-    [(from, bend(from, to)), (bend(from, to), to)].into_iter().all(|(from, to)| {
-        let direction = move_towards(from, to) & 7;
-        let offset = numbering.offset(MOVES[direction]);
-        (0..from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))).all(|_| {
-            let moves = moves[node as usize];
-            node = node.wrapping_add(offset);
-            moves >> direction & 1 != 0
-        })
-    })
 }
 
 /// Of the `moves` allowed from a tile, those by which a canonical way that came by the move

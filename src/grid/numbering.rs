@@ -43,15 +43,8 @@ impl<const BORDER: u32> Numbering<BORDER> {
         Tile::new((node - row * self.stride) as i32 - BORDER as i32, row as i32 - BORDER as i32)
     }
 
-    /// What a move adds, wrapping, to a number.
-    #[inline]
-    pub fn offset(self, (dx, dy): (i32, i32)) -> u32 {
-        (dy * self.stride as i32 + dx) as u32
-    }
-
-    /// What each of the [`MOVES`] adds.
-    #[inline]
+    /// What each of the [`MOVES`] adds, wrapping, to a number.
     pub fn offsets(self) -> [u32; 8] {
-        MOVES.map(|step| self.offset(step))
+        MOVES.map(|(dx, dy)| (dy * self.stride as i32 + dx) as u32)
     }
 }

@@ -1,14 +1,14 @@
 //! A grid's costs, stored so that its versions share what they have in common.
 
 use super::Tile;
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 /// The stored cost of a tile that blocks.
 pub(crate) const BLOCKED: f32 = 0.0;
 /// The rows in a band. An edit copies the list of bands, one band and one row.
 const BAND: usize = 32;
 /// Rows are compared this many tiles at a time.
-const STRETCH: usize = 32;
+const STRETCH: usize = 16;
 
 type Row = Arc<[f32]>;
 
@@ -57,54 +57,52 @@ impl Rows {
         Arc::ptr_eq(&self.bands, &other.bands)
     }
 
-    pub fn has_size_of(&self, other: &Self) -> bool {
-        (self.width, self.height) == (other.width, other.height)
-    }
-
     /// The tiles here whose cost differs in `other`, in reading order.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Tile> + 'a {
-        let is_shared = |band: usize| {
-            other.bands.get(band).is_some_and(|theirs| Arc::ptr_eq(theirs, &self.bands[band]))
-        };
-        let bands = (0..self.bands.len()).filter(move |&band| !is_shared(band));
-        let rows = bands.flat_map(|band| (band * BAND) as i32..((band + 1) * BAND) as i32);
-        rows.filter(|&y| !std::ptr::eq(self.row(y), other.row(y))).flat_map(move |y| {
-            let (ours, theirs) = (self.row(y), other.row(y));
-            let stretches = (0..ours.len()).step_by(STRETCH);
-            stretches.flat_map(move |first| {
-                let mut unequal = unequal_bits(&ours[first..], theirs.get(first..).unwrap_or(&[]));
-                std::iter::from_fn(move || {
-                    let bit = (unequal != 0).then(|| unequal.trailing_zeros())?;
-                    unequal &= unequal - 1;
-                    Some(Tile::new(first as i32 + bit as i32, y))
-                })
-            })
+        (0..self.bands.len()).flat_map(|band| {
+            let mut tiles = Vec::new();
+            self.add_differences(other, band, &mut tiles);
+            tiles
         })
     }
 
     /// The tiles that differ from `earlier`, unless they are so many that what was worked out from
     /// it is quicker to work out anew than to patch.
     pub fn edits_since(&self, earlier: &Self) -> Option<Vec<Tile>> {
+        ((self.width, self.height) == (earlier.width, earlier.height)).then_some(())?;
         let most = self.width as usize * self.height as usize / 32 + 64;
-        let mut edits = Vec::new();
-        self.has_size_of(earlier).then_some(())?;
-        self.differences(earlier).try_for_each(|tile| {
-            edits.push(tile);
-            (edits.len() <= most).then_some(())
-        })?;
+        let mut edits = Vec::with_capacity(STRETCH);
+        for band in 0..self.bands.len() {
+            self.add_differences(earlier, band, &mut edits);
+            (edits.len() <= most).then_some(())?;
+        }
         Some(edits)
     }
-}
 
-/// A bit for each of the first [`STRETCH`] costs of `ours` that is not the same in `theirs`.
-#[inline]
-fn unequal_bits(ours: &[f32], theirs: &[f32]) -> u32 {
-    // With a fixed length and no early exit, this vectorises.
-    if let Some((ours, theirs)) = ours.first_chunk::<STRETCH>().zip(theirs.first_chunk::<STRETCH>())
-        && ours.iter().zip(theirs).fold(0, |any, (a, b)| any | (a.to_bits() ^ b.to_bits())) == 0
-    {
-        return 0;
+    #[inline]
+    fn add_differences(&self, other: &Self, index: usize, tiles: &mut Vec<Tile>) {
+        let band = &self.bands[index];
+        if other.bands.get(index).is_some_and(|theirs| Arc::ptr_eq(theirs, band)) {
+            return;
+        }
+        for (y, ours) in ((index * BAND) as i32..).zip(band.iter()) {
+            let theirs = other.row(y);
+            if std::ptr::eq(&**ours, theirs) {
+                continue;
+            }
+            let mut add = |columns: Range<usize>| {
+                let differs = |&x: &usize| ours[x] != theirs.get(x).copied().unwrap_or(BLOCKED);
+                columns.filter(differs).for_each(|x| tiles.push(Tile::new(x as i32, y)));
+            };
+            let pairs = ours.as_chunks::<STRETCH>().0.iter().zip(theirs.as_chunks::<STRETCH>().0);
+            let rest = STRETCH * pairs.len()..ours.len();
+            for (stretch, (a, b)) in pairs.enumerate() {
+                // With a fixed length and no early exit, this vectorises.
+                if (0..STRETCH).fold(0, |any, x| any | (a[x].to_bits() ^ b[x].to_bits())) != 0 {
+                    add(stretch * STRETCH..(stretch + 1) * STRETCH);
+                }
+            }
+            add(rest);
+        }
     }
-    let differs = |x: usize| ours[x] != theirs.get(x).copied().unwrap_or(BLOCKED);
-    (0..ours.len().min(STRETCH)).fold(0, |bits, x| bits | u32::from(differs(x)) << x)
 }

@@ -15,7 +15,7 @@ pub(crate) enum Marks {
 /// towards higher bits. A *side* is the number of such a copy: half of its straight move's.
 #[derive(Clone, Debug)]
 pub(crate) struct Scans {
-    open: Vec<u64>,
+    open: Vec<u8>,
     /// Set for tiles that block or are marked. They are bytes so that a scan can start at any.
     stops: Vec<u8>,
     marks: Marks,
@@ -36,10 +36,10 @@ impl Scans {
         let (west, north) = (east.turned_around(), south.turned_around());
         let words = 2 * (east.words.len() + south.words.len());
         // A scan reads eight bytes at a time.
-        let (open, stops) = (Vec::with_capacity(words), vec![u8::MAX; 8 * words + 8]);
+        let (open, stops) = (Vec::with_capacity(8 * words + 8), vec![u8::MAX; 8 * words + 8]);
         let mut scans = Self { open, stops, marks, axes: [[0; 3]; 4] };
         for (side, plane) in [east, south, west, north].into_iter().enumerate() {
-            let start = scans.open.len();
+            let start = scans.open.len() / 8;
             let (first, row) = (64 * start as i32, 64 * plane.row_words as i32);
             let last = first + 64 * plane.words.len() as i32 - 1;
             scans.axes[side] = match side {
@@ -48,9 +48,11 @@ impl Scans {
                 2 => [last - row - 1, -1, -row],
                 _ => [last - row - 1, -row, -1],
             };
-            scans.open.extend(plane.words);
-            (start..scans.open.len()).for_each(|word| scans.update_stops(word, plane.row_words));
+            scans.open.extend(plane.words.iter().flat_map(|word| word.to_le_bytes()));
+            (start..scans.open.len() / 8)
+                .for_each(|word| scans.update_stops(word, plane.row_words));
         }
+        scans.open.extend([0; 8]);
         scans
     }
 
@@ -58,13 +60,13 @@ impl Scans {
     pub fn patch(&mut self, layout: &Layout, edited: &[Tile]) {
         for &tile in edited {
             let is_open = layout.weights[layout.node(tile) as usize] != 0;
-            if is_open == self.is_open(self.bit(0, tile)) {
+            if is_open == (self.windows(self.bit(0, tile)).1 & 1 != 0) {
                 continue;
             }
             for side in 0..4 {
                 let bit = self.bit(side, tile);
                 let row_words = self.axes[side][2 - side % 2].unsigned_abs() as usize / 64;
-                self.open[bit / 64] ^= 1 << (bit % 64);
+                self.open[bit / 8] ^= 1 << (bit % 8);
                 for word in (bit - 1) / 64..(bit + 1) / 64 + 1 {
                     for word in [word.wrapping_sub(row_words), word, word + row_words] {
                         self.update_stops(word, row_words);
@@ -77,7 +79,8 @@ impl Scans {
     /// Works out the stops of one word, for a scan towards higher bits.
     #[inline]
     fn update_stops(&mut self, index: usize, row_words: usize) {
-        let word = |index: usize| self.open.get(index).copied().unwrap_or(0);
+        let words = self.open.as_chunks().0;
+        let word = |index: usize| words.get(index).copied().map_or(0, u64::from_le_bytes);
         let behind = |index: usize| word(index) << 1 | word(index.wrapping_sub(1)) >> 63;
         let ahead = |index: usize| word(index) >> 1 | word(index.wrapping_add(1)) << 63;
         let (above, below) = (index.wrapping_sub(row_words), index.wrapping_add(row_words));
@@ -108,37 +111,46 @@ impl Scans {
         (dx * per_x + dy * per_y) as usize
     }
 
-    /// The number of steps from an open tile's bit to the first stop ahead.
+    /// The number of steps from an open tile's bit to the first stop ahead, and whether that is a
+    /// marked tile rather than a blocked one.
     #[inline(always)]
-    pub fn run(&self, from: usize) -> usize {
+    pub fn run(&self, from: usize) -> (usize, bool) {
         self.run_within(from, usize::MAX)
     }
 
     /// Like [`run`](Self::run), but free to return `limit` in place of anything longer.
     #[inline(always)]
-    pub fn run_within(&self, from: usize, limit: usize) -> usize {
+    pub fn run_within(&self, from: usize, limit: usize) -> (usize, bool) {
         let mut bit = from + 1;
         loop {
-            let bytes = self.stops[bit / 8..bit / 8 + 8].try_into().expect("eight bytes");
-            let ahead = u64::from_le_bytes(bytes) >> (bit % 8);
-            if ahead != 0 {
-                return bit + ahead.trailing_zeros() as usize - from;
+            let (stops, open) = self.windows(bit);
+            if stops != 0 {
+                let steps = stops.trailing_zeros();
+                return (bit + steps as usize - from, open >> steps & 1 != 0);
             }
             bit = (bit & !7) + 64;
             if bit - from > limit {
-                return limit;
+                return (limit, false);
             }
         }
     }
 
-    /// A stop that is open is a marked one.
+    /// The stops and the open tiles from the bit `first` on: 57 of each at least. They are read
+    /// together, so that the two cache misses overlap.
     #[inline(always)]
-    pub fn is_open(&self, bit: usize) -> bool {
-        self.open[bit / 64] >> (bit % 64) & 1 != 0
+    fn windows(&self, first: usize) -> (u64, u64) {
+        let (byte, shift) = (first / 8, first % 8);
+        assert!(byte + 8 <= self.stops.len());
+        let read = |bits: &[u8]| {
+            // SAFETY: `open` is as long as `stops`. One check in place of four makes jump point
+            // search a tenth quicker.
+            u64::from_le(unsafe { bits.as_ptr().add(byte).cast::<u64>().read_unaligned() }) >> shift
+        };
+        (read(&self.stops), read(&self.open))
     }
 
     pub fn bytes(&self) -> usize {
-        self.stops.len() + size_of_val(self.open.as_slice())
+        self.stops.len() + self.open.len()
     }
 }
 

@@ -1,13 +1,11 @@
 //! The default search: the quickest optimal one that a map and its tables allow.
 
 use super::{
-    AStar, Cost, NoRoute, Node, Observer, Route, Snapshot, Space,
-    jumps::Jumps,
-    tables::{Hubs, Landmarks, Tables},
+    AStar, Cost, NoRoute, Node, Observer, Route, Snapshot, Space, jumps::Jumps, tables::Landmarks,
     tiles::Tiles,
 };
 use crate::{
-    grid::Tile,
+    grid::{Layout, Tile},
     work::{finish, for_each},
 };
 
@@ -22,21 +20,16 @@ impl Snapshot {
 
     pub(crate) async fn route_in_slices(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
         self.check_joined(from, to)?;
-        let layout = self.layout();
+        let (layout, cost) = (self.layout(), self.grid().cost(from).unwrap_or_default());
         if layout.uniform && layout.is_direct(from, to) {
-            return Ok(Route::from_way_back([to, from].into_iter(), 0).priced(self.grid(), true));
+            return Ok(Route::from_way_back([to, from].into_iter(), 0)
+                .of_length(Layout::octile_length(from, to), cost));
         }
         let is_near = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) <= NEAR;
         let tables = if is_near { self.current_tables() } else { self.tables().await };
         let (start, goal) = (layout.node(from), layout.node(to));
-        if let Some(tables) = tables
-            && let Some(hubs) = tables.hubs()
-        {
-            if let Some(route) = self.look_up(tables, hubs, from, to) {
-                return Ok(route);
-            } else if layout.uniform {
-                return self.jump_search(&[start], to, hubs.bound_to(to), &mut ()).await;
-            }
+        if let Some(hubs) = tables.and_then(|tables| tables.hubs()) {
+            return hubs.route(layout, cost, from, to).ok_or(NoRoute::Sealed);
         }
         match tables.and_then(|tables| tables.landmarks()) {
             Some(landmarks) if landmarks.favour_going_back(start, goal) => {
@@ -56,16 +49,6 @@ impl Snapshot {
             }
         });
         routes
-    }
-
-    /// The route that the labels give, if no edit has touched it.
-    #[inline]
-    fn look_up(&self, tables: &Tables, hubs: &Hubs, from: Tile, to: Tile) -> Option<Route> {
-        let is_edited = !tables.is_fresh();
-        let route = hubs.route(from, to).filter(|route| {
-            !is_edited || (hubs.is_untouched(self.layout(), route) && !hubs.was_direct(from, to))
-        });
-        Some(route?.priced(self.grid(), true))
     }
 
     /// A step costs the same both ways, so a route can be found from its end.
@@ -151,6 +134,12 @@ impl Snapshot {
         let (layout, mut astar) = (self.layout(), AStar::lend());
         let end = astar.search_in_slices(&space, starts, observer).await.ok_or(NoRoute::Sealed)?;
         let tiles = astar.way_back(end).map(|node| layout.tile(node));
-        Ok(Route::from_way_back(tiles, astar.expanded()).priced(self.grid(), layout.uniform))
+        let route = Route::from_way_back(tiles, astar.expanded());
+        Ok(match astar.cost_to(end).zip(self.grid().cost(layout.tile(end))) {
+            Some((total, cost)) if layout.uniform => {
+                route.of_length(total / (2 * Cost::from(layout.lightest)), cost)
+            }
+            _ => route.priced(self.grid(), std::f64::consts::SQRT_2),
+        })
     }
 }

@@ -29,8 +29,7 @@ impl Snapshot {
         let joined = goals.iter().filter(|&&goal| self.regions().at(goal) == Some(region));
         let ends: Vec<Node> = joined.map(|&goal| self.layout().node(goal)).collect();
         let tables = if ends.len() > 1 { self.tables().await } else { None };
-        let looks_up =
-            tables.is_some_and(|tables| tables.hubs().is_some() && self.layout().uniform);
+        let looks_up = tables.is_some_and(|tables| tables.hubs().is_some());
         if ends.len() > if looks_up { FEW_GOALS } else { 1 } {
             // Backwards, the heuristic has one tile to aim at.
             return self.search_backwards(from, &ends, tables.and_then(|t| t.landmarks())).await;

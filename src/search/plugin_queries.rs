@@ -2,6 +2,7 @@
 
 use super::{AStar, Cost, Node, Observer, Outcome, Snapshot, Space, tiles::Tiles};
 use crate::{grid::Tile, work::Pace};
+use bevy::math::IRect;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A search from each of this many starts is quicker than one flood that reaches them all.
@@ -19,42 +20,32 @@ impl Snapshot {
         nearest.is_none_or(|nearest| distance(nearest[0]) < distance(end))
     }
 
-    /// Whether a way between two tiles that passes one of `areas` might cost less than `cost`. Each
-    /// area is given by its first and its last tile.
-    pub(crate) async fn may_be_cheaper(
+    /// Whether a way between two tiles that passes one of `areas` might cost less than `cost`.
+    pub(crate) async fn may_cost_less(
         &self,
         from: Tile,
         to: Tile,
         cost: f64,
-        areas: impl Iterator<Item = (Tile, Tile)>,
+        areas: &[IRect],
     ) -> bool {
         let layout = self.layout();
-        // Less than half a step is lost in the rounding of where a body stands.
-        let limit =
-            ((cost / layout.real_cost(1)) as Cost).saturating_sub(layout.cheapest_step() / 2);
+        let limit = (cost / layout.real_cost(1)) as Cost;
         if limit == 0 || !self.is_reachable(from, to) {
             return limit > 0;
         }
-        let (tables, mut bounds) = (self.tables().await, None);
-        for (first, last) in areas {
+        let landmarks = self.tables().await.and_then(|tables| tables.landmarks());
+        let bounds =
+            landmarks.map(|landmarks| [from, to].map(|end| self.landmark_bound(landmarks, end)));
+        for area in areas {
+            let (first, last) = (area.min, area.max - 1);
             let nearest = |tile: Tile| {
                 Tile::new(tile.x.clamp(first.x, last.x), tile.y.clamp(first.y, last.y))
             };
             if layout.octile(from, nearest(from)) + layout.octile(nearest(to), to) >= limit {
                 continue;
-            } else if (last.x - first.x + 1) * (last.y - first.y + 1) > LARGEST_AREA {
-                return true;
             }
-            let [to_start, to_end] = bounds.get_or_insert_with(|| {
-                [from, to].map(|end| -> Box<dyn Fn(Node) -> Cost + Send> {
-                    match tables.map_or((None, None), |tables| (tables.hubs(), tables.landmarks()))
-                    {
-                        (Some(hubs), _) => Box::new(hubs.bound_to(end)),
-                        (_, Some(landmarks)) => Box::new(self.landmark_bound(landmarks, end)),
-                        _ => Box::new(self.octile_bound(end)),
-                    }
-                })
-            });
+            let is_small = (last.x - first.x + 1) * (last.y - first.y + 1) <= LARGEST_AREA;
+            let Some([to_start, to_end]) = bounds.filter(|_| is_small) else { return true };
             let tiles =
                 (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Tile::new(x, y)));
             let mut nodes =

@@ -1,7 +1,7 @@
 //! What a search returns.
 
-use crate::grid::{Grid, Tile, bend};
-use std::{cell::Cell, f64::consts::SQRT_2};
+use crate::grid::{Grid, Layout, Tile, bend};
+use std::cell::Cell;
 
 /// A way from one tile to another.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,34 +65,29 @@ impl Route {
         Self { waypoints, cost: 0.0, expanded, shortest: true }
     }
 
-    /// Takes its cost from the grid, since a search's whole numbers may be rounded. `uniform`
-    /// promises that all its tiles cost the same.
+    /// Prices it by its `length`, in a layout's units, where each tile has this `cost`.
     #[inline]
-    pub(super) fn priced(self, grid: &Grid, uniform: bool) -> Self {
-        self.priced_by(grid, uniform, SQRT_2)
+    pub(super) fn of_length(self, length: u64, cost: f32) -> Self {
+        Self { cost: length as f64 / Layout::STRAIGHT as f64 * f64::from(cost), ..self }
     }
 
-    /// Like [`priced`](Self::priced), with diagonal steps of this length.
-    #[inline]
-    pub(super) fn priced_by(mut self, grid: &Grid, uniform: bool, diagonal: f64) -> Self {
+    /// Prices it by the grid, since a search's whole numbers may be rounded. A diagonal step has
+    /// the length `diagonal`.
+    pub(super) fn priced(self, grid: &Grid, diagonal: f64) -> Self {
         let cost = |tile| grid.cost(tile).map_or(f64::INFINITY, f64::from);
         // The sums over the straight steps and over the diagonal ones.
         let mut sums = [0.0; 2];
         for (from, (dx, dy), steps) in self.legs() {
             let at = |step: i32| cost(Tile::new(from.x + dx * step, from.y + dy * step));
-            sums[usize::from(dx * dy != 0)] += match uniform {
-                true => f64::from(steps),
-                false => (1..steps).map(at).sum::<f64>() + (at(0) + at(steps)) / 2.0,
-            };
+            sums[usize::from(dx * dy != 0)] +=
+                (1..steps).map(at).sum::<f64>() + (at(0) + at(steps)) / 2.0;
         }
-        let each = if uniform { cost(self.waypoints[0]) } else { 1.0 };
-        self.cost = (sums[0] + sums[1] * diagonal) * each;
-        self
+        Self { cost: sums[0] + sums[1] * diagonal, ..self }
     }
 
     /// The first tile of each straight stretch, its heading and its number of steps.
     #[inline]
-    pub(super) fn legs(&self) -> impl Iterator<Item = (Tile, (i32, i32), i32)> {
+    fn legs(&self) -> impl Iterator<Item = (Tile, (i32, i32), i32)> {
         self.waypoints.windows(2).map(|leg| {
             let steps = (leg[1].x - leg[0].x).abs().max((leg[1].y - leg[0].y).abs());
             (leg[0], heading(leg[0], leg[1]), steps)

@@ -45,7 +45,15 @@ struct Frozen {
 struct Cache {
     layouts: Versions<LayoutAndScans>,
     regions: Versions<Regions>,
-    tables: Mutex<Option<Arc<Tables>>>,
+    tables: Mutex<SharedTables>,
+}
+
+/// The tables that were last built, which a trial edit of a clone must not spoil, and what has
+/// followed from them.
+#[derive(Default)]
+struct SharedTables {
+    built: Option<Arc<Tables>>,
+    latest: Option<Arc<Tables>>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +77,9 @@ impl Derived for LayoutAndScans {
 impl Snapshot {
     /// Freezes the grid as it is now.
     pub fn of(grid: &Grid) -> Self {
-        let inherited = shared_tables(grid).clone();
+        let SharedTables { built, latest } = &*shared_tables(grid);
+        let inherited =
+            built.as_ref().filter(|built| built.hold_for(grid.rows())).or(latest.as_ref()).cloned();
         Self::new(grid, inherited, true)
     }
 
@@ -140,7 +150,10 @@ impl Snapshot {
         }
         let tables = Tables::build(self.grid().rows(), layout, regions, self.room()).await;
         let tables = self.0.built.get_or_init(|| Arc::new(tables));
-        self.hand_on(Some(tables));
+        if self.0.hands_on {
+            *shared_tables(self.grid()) =
+                SharedTables { built: Some(tables.clone()), latest: Some(tables.clone()) };
+        }
         tables.clone()
     }
 
@@ -228,7 +241,18 @@ impl Snapshot {
             // A maker who keeps the tables has large repairs done where they delay no search.
             let most_work = if self.0.hands_on { layout.moves.len() / 2 } else { 0 };
             let tables = earlier.follow(self.grid().rows(), layout, most_work).await.map(Arc::new);
-            self.hand_on(self.0.followed.get_or_init(|| tables).as_ref());
+            let tables = self.0.followed.get_or_init(|| tables);
+            if self.0.hands_on {
+                let SharedTables { built, latest } = &mut *shared_tables(self.grid());
+                // Any that were built meanwhile are better.
+                if [&*built, &*latest]
+                    .into_iter()
+                    .flatten()
+                    .any(|known| Arc::ptr_eq(known, earlier))
+                {
+                    latest.clone_from(tables);
+                }
+            }
         }
         self.0.followed.get()?.as_ref()
     }
@@ -249,23 +273,11 @@ impl Snapshot {
         if let Some(landmarks) = fresh.or(self.0.landmarks.get()) {
             return landmarks;
         }
-        let landmarks = Landmarks::new(self.layout(), self.regions(), self.room()).await;
-        self.0.landmarks.get_or_init(|| landmarks)
-    }
-
-    fn hand_on(&self, tables: Option<&Arc<Tables>>) {
-        if self.0.hands_on {
-            let mut latest = shared_tables(self.grid());
-            // Tables that were built meanwhile are better than any that follow from older ones.
-            let is_heir =
-                latest.as_ref().map(Arc::as_ptr) == self.0.inherited.as_ref().map(Arc::as_ptr);
-            if is_heir || tables.is_some_and(|tables| tables.is_fresh()) {
-                *latest = tables.cloned();
-            }
-        }
+        let landmarks = Landmarks::new(self.layout(), self.regions(), self.room(), 0.0).await;
+        self.0.landmarks.get_or_init(|| landmarks.expect("no route costs less than nothing"))
     }
 }
 
-fn shared_tables(grid: &Grid) -> MutexGuard<'_, Option<Arc<Tables>>> {
+fn shared_tables(grid: &Grid) -> MutexGuard<'_, SharedTables> {
     grid.cache::<Cache>().tables.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -81,14 +81,14 @@ impl Patcher<'_> {
         self.shrink(region, 1);
 
         // One side stands for each group of sides that the tiles around still join.
-        let ring = MOVES.map(|(dx, dy)| tile.offset(dx, dy));
-        let open = ring.map(|tile| self.regions.at(tile).is_some());
+        let ring = |side: usize| tile.offset(MOVES[side].0, MOVES[side].1);
+        let open: [bool; 8] = std::array::from_fn(|side| self.regions.at(ring(side)).is_some());
         let leads = |&side: &usize| open[side] && !(open[side + 1] && open[(side + 2) % 8]);
         let sides = [0, 2, 4, 6].into_iter().filter(leads);
         for a in sides.clone() {
             for b in sides.clone().filter(|&b| b < a) {
-                if self.regions.at(ring[a]) == self.regions.at(ring[b]) {
-                    self.split(ring[a], ring[b])?;
+                if self.regions.at(ring(a)) == self.regions.at(ring(b)) {
+                    self.split(ring(a), ring(b))?;
                 }
             }
         }

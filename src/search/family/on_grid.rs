@@ -149,7 +149,7 @@ pub fn route_of(mut found: Found, layout: &Layout, grid: &Grid, options: &Option
     }
     let tiles = found.way_back.iter().map(|&node| layout.tile(node));
     let diagonal = if options.diagonal == Diagonal::One { 1.0 } else { std::f64::consts::SQRT_2 };
-    let mut route = Route::from_way_back(tiles, found.expanded).priced_by(grid, false, diagonal);
+    let mut route = Route::from_way_back(tiles, found.expanded).priced(grid, diagonal);
     route.shortest = never_overestimates(options);
     route
 }

@@ -1,39 +1,37 @@
 //! Tables of true costs that make searches quicker, and how they outlive edits.
 //!
-//! While tiles only get dearer, an old cost is still a lower bound, and an old route that is
-//! untouched is still the cheapest. Where tiles get cheaper, landmarks are repaired, and hub labels
-//! are set aside until that is undone.
+//! Hub labels give routes, so they hold only for the map that they were built from. Landmarks give
+//! lower bounds, which stay true while tiles get dearer, and are repaired where tiles get cheaper.
 
 mod hubs;
 mod landmarks;
 
 pub(super) use {hubs::Hubs, landmarks::Landmarks};
 
-use crate::grid::{Layout, Regions, Rows, Tile};
-use std::{cmp::Ordering, sync::Arc};
+use crate::grid::{Layout, Regions, Rows};
+use std::sync::Arc;
+
+/// Where routes are hardly longer than on open ground, reading landmarks costs jump point search
+/// more than it saves.
+const LEAST_DETOUR: f64 = 1.01;
 
 /// Tables, as they hold for one version of a grid. Cloning them is quick.
 #[derive(Clone, Debug)]
 pub(crate) struct Tables {
-    /// The version that they hold for.
+    /// The version that they hold for, and its layout's scale.
     rows: Rows,
-    /// The version that they were built from, and its layout's scale.
-    base: Rows,
     scale: f32,
-    /// How many tiles are cheaper, and how many dearer, than in `base`.
-    cheaper: usize,
-    dearer: usize,
-    kind: Kind,
-}
-
-#[derive(Clone, Debug)]
-enum Kind {
-    Hubs(Arc<Hubs>),
-    Landmarks(Landmarks),
+    /// Whether that is the version that they were built from.
+    is_fresh: bool,
+    hubs: Option<Arc<Hubs>>,
+    landmarks: Option<Landmarks>,
+    /// Where hub labels fit, jump points are few, and a search with no tables is quicker than a
+    /// repair.
+    repairs: bool,
 }
 
 impl Tables {
-    /// The best kind that suits the map and fits in `bytes`.
+    /// Whatever suits the map and fits in `bytes`.
     pub(super) async fn build(
         rows: &Rows,
         layout: &Layout,
@@ -41,29 +39,35 @@ impl Tables {
         bytes: usize,
     ) -> Self {
         let hubs = if layout.uniform { Hubs::new(layout, bytes).await } else { None };
-        let kind = match hubs {
-            Some(hubs) => Kind::Hubs(Arc::new(hubs)),
-            None => Kind::Landmarks(Landmarks::new(layout, regions, bytes).await),
+        let bytes = bytes - hubs.as_ref().map_or(0, Hubs::bytes);
+        let least_detour = if layout.uniform { LEAST_DETOUR } else { 0.0 };
+        let landmarks = match hubs.is_none() || Landmarks::fit(layout, bytes) {
+            true => Landmarks::new(layout, regions, bytes, least_detour).await,
+            false => None,
         };
-        let (rows, base) = (rows.clone(), rows.clone());
-        Self { rows, base, scale: layout.scale, cheaper: 0, dearer: 0, kind }
+        hubs.iter().for_each(Hubs::warm);
+        let (rows, scale, repairs) = (rows.clone(), layout.scale, hubs.is_none());
+        Self { rows, scale, is_fresh: true, hubs: hubs.map(Arc::new), landmarks, repairs }
     }
 
     /// These tables for another version of the grid, unless too much has changed. A repair may
     /// visit `most_work` nodes, beyond the few thousand that are always allowed.
     pub async fn follow(&self, rows: &Rows, layout: &Layout, most_work: usize) -> Option<Self> {
         let mut edited = rows.edits_since(&self.rows).filter(|_| layout.scale == self.scale)?;
-        let mut next = Self { rows: rows.clone(), ..self.clone() };
-        for &tile in &edited {
-            let [was, is] = [&self.rows, rows].map(|rows| compare(rows, &self.base, tile));
-            next.cheaper = next.cheaper + usize::from(is.is_lt()) - usize::from(was.is_lt());
-            next.dearer = next.dearer + usize::from(is.is_gt()) - usize::from(was.is_gt());
+        if edited.is_empty() {
+            return Some(Self { rows: rows.clone(), ..self.clone() });
         }
-        if let Kind::Landmarks(landmarks) = &mut next.kind {
-            edited.retain(|&tile| compare(rows, &self.rows, tile).is_lt());
-            landmarks.repair(layout, &edited, most_work).await?;
-        }
-        Some(next)
+        let cost = |rows: &Rows, tile| rows.cost(tile).unwrap_or(f32::INFINITY);
+        edited.retain(|&tile| cost(rows, tile) < cost(&self.rows, tile));
+        let mut landmarks = self.landmarks.clone()?;
+        landmarks.repair(layout, &edited, self.repairs.then_some(most_work)).await?;
+        Some(Self {
+            rows: rows.clone(),
+            is_fresh: false,
+            hubs: None,
+            landmarks: Some(landmarks),
+            ..*self
+        })
     }
 
     #[inline]
@@ -71,38 +75,22 @@ impl Tables {
         self.rows.is_clone_of(rows)
     }
 
-    /// Whether they are as good as new ones.
     #[inline]
     pub fn is_fresh(&self) -> bool {
-        self.cheaper + self.dearer == 0 && self.landmarks().is_none_or(Landmarks::is_unrepaired)
+        self.is_fresh
     }
 
     #[inline]
     pub(super) fn hubs(&self) -> Option<&Hubs> {
-        match &self.kind {
-            Kind::Hubs(hubs) if self.cheaper == 0 => Some(hubs),
-            _ => None,
-        }
+        self.hubs.as_deref()
     }
 
     #[inline]
     pub(super) fn landmarks(&self) -> Option<&Landmarks> {
-        match &self.kind {
-            Kind::Landmarks(landmarks) => Some(landmarks),
-            Kind::Hubs(_) => None,
-        }
+        self.landmarks.as_ref()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        match &self.kind {
-            Kind::Hubs(hubs) => hubs.bytes(),
-            Kind::Landmarks(landmarks) => landmarks.bytes(),
-        }
+        self.hubs().map_or(0, Hubs::bytes) + self.landmarks().map_or(0, Landmarks::bytes)
     }
-}
-
-/// How a tile's cost in one version compares with its cost in another.
-fn compare(one: &Rows, other: &Rows, tile: Tile) -> Ordering {
-    let cost = |rows: &Rows| rows.cost(tile).unwrap_or(f32::INFINITY);
-    cost(one).total_cmp(&cost(other))
 }

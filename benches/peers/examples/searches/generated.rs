@@ -90,7 +90,7 @@ fn caves(side: u32, size: i32, rng: &mut Rng) -> Grid {
 }
 
 /// Lakes ringed by shallows and mud, scattered trees, and winding roads.
-fn land(side: u32, rng: &mut Rng) -> Grid {
+pub fn land(side: u32, rng: &mut Rng) -> Grid {
     let (height, roads) = (hills(32, rng.u64(..)), hills(160, rng.u64(..)));
     square(side, |tile| match height(tile) {
         _ if (roads(tile) - 0.5).abs() < 0.006 => Some(0.5),

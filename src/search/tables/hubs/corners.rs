@@ -2,7 +2,7 @@
 //! Hernández). Where all open tiles cost the same, a shortest route need only go from corner to
 //! corner.
 
-use crate::grid::{Layout, MOVES, Marks, Padded, Scans};
+use crate::grid::{Layout, MOVES, Marks, Scans, Tile};
 use crate::search::Node;
 
 /// A way over open ground to a corner.
@@ -51,13 +51,9 @@ struct Ray {
     free: usize,
 }
 
-/// The corner tiles, numbered row by row. It has its own copy of the map's shape, which edits
-/// leave as it was.
+/// The corner tiles, numbered row by row.
 #[derive(Debug)]
 pub(super) struct Corners {
-    pub numbering: Padded,
-    offsets: [u32; 8],
-    pub moves: Vec<u8>,
     scans: Scans,
     pub nodes: Vec<Node>,
     /// For each 64 nodes, a bit for each that is a corner, and the number of corners before them.
@@ -80,69 +76,63 @@ impl Corners {
             (nodes.len() <= most).then_some(())?;
         }
         nodes.shrink_to_fit();
-        let (numbering, offsets, moves) = (layout.numbering, layout.offsets, layout.moves.clone());
-        Some(Self {
-            numbering,
-            offsets,
-            moves,
-            scans: Scans::new(layout, Marks::Corners),
-            nodes,
-            ranks,
-        })
+        Some(Self { scans: Scans::new(layout, Marks::Corners), nodes, ranks })
     }
 
-    #[inline(always)]
-    pub fn is_corner(&self, node: Node) -> bool {
-        is_corner(self.moves[node as usize])
-    }
-
-    /// Replaces `links` with the corners at which a shortest route from `node` may first turn.
+    /// Replaces `links` with the corners at which a shortest route from `tile` may first turn.
     #[inline]
-    pub fn entrances(&self, node: Node, links: &mut Vec<Link>) {
+    pub fn entrances(&self, layout: &Layout, tile: Tile, links: &mut Vec<Link>) {
+        let node = layout.node(tile);
         links.clear();
-        match self.is_corner(node) {
+        match is_corner(layout.moves[node as usize]) {
             true => links.push(self.link(node, 0, 0)),
-            false => self.add_links(node, links),
+            false => self.add_links(layout, node, links),
         }
     }
 
     /// Adds each corner to which every way of straight and diagonal steps, in any order, is free
     /// of obstacles and of other corners.
-    pub fn add_links(&self, node: Node, links: &mut Vec<Link>) {
-        let (scans, tile) = (&self.scans, self.numbering.tile(node));
+    pub fn add_links(&self, layout: &Layout, node: Node, links: &mut Vec<Link>) {
+        let (scans, tile) = (&self.scans, layout.tile(node));
         let mut rays = [0, 1, 2, 3].map(|side| Ray { side, bit: scans.bit(side, tile), free: !0 });
         for ray in &mut rays {
-            self.cast(ray, node, 0, 0, links);
+            self.cast(layout, ray, node, 0, 0, links);
         }
         for direction in [1, 3, 5, 7] {
             let (mut left, mut right) = (rays[direction / 2], rays[(direction / 2 + 1) % 4]);
             let steps = [left, right].map(|ray| scans.step(ray.side, MOVES[direction]));
             let (mut at, mut length, moves) = (node, 0, 1 << direction);
-            while self.moves[at as usize] & moves != 0 {
-                (at, length) =
-                    (at.wrapping_add(self.offsets[direction]), length + Layout::DIAGONAL);
-                if self.is_corner(at) {
+            while layout.moves[at as usize] & moves != 0 {
+                (at, length) = (layout.ahead(at, direction, 1), length + Layout::DIAGONAL);
+                if is_corner(layout.moves[at as usize]) {
                     links.push(self.link(at, length, moves));
                     break;
                 }
                 left.bit = left.bit.wrapping_add(steps[0]);
                 right.bit = right.bit.wrapping_add(steps[1]);
-                self.cast(&mut left, at, length, moves, links);
-                self.cast(&mut right, at, length, moves, links);
+                self.cast(layout, &mut left, at, length, moves, links);
+                self.cast(layout, &mut right, at, length, moves, links);
             }
         }
     }
 
     /// Looks along a ray from the node `from`, which a way of `length` and `moves` came to.
     #[inline(always)]
-    fn cast(&self, ray: &mut Ray, from: Node, length: u64, moves: u8, links: &mut Vec<Link>) {
-        let run = self.scans.run_within(ray.bit, ray.free);
+    fn cast(
+        &self,
+        layout: &Layout,
+        ray: &mut Ray,
+        from: Node,
+        length: u64,
+        moves: u8,
+        links: &mut Vec<Link>,
+    ) {
+        let (run, is_corner) = self.scans.run_within(ray.bit, ray.free);
         if run < ray.free {
             ray.free = run;
-            if self.scans.is_open(ray.bit + run) {
+            if is_corner {
                 let (direction, length) = (2 * ray.side, length + Layout::STRAIGHT * run as u64);
-                let corner =
-                    from.wrapping_add(self.offsets[direction & 7].wrapping_mul(run as u32));
+                let corner = layout.ahead(from, direction, run as u32);
                 links.push(self.link(corner, length, moves | 1 << direction));
             }
         }
@@ -156,10 +146,7 @@ impl Corners {
     }
 
     pub fn bytes(&self) -> usize {
-        self.moves.len()
-            + self.scans.bytes()
-            + size_of_val(&self.nodes[..])
-            + size_of_val(&self.ranks[..])
+        self.scans.bytes() + size_of_val(&self.nodes[..]) + size_of_val(&self.ranks[..])
     }
 }
 

@@ -28,14 +28,18 @@ const CORNER_WORK: usize = 60;
 const WORK_PER_SLICE: u64 = 50_000;
 
 /// Labels every corner, or gives up when that passes `most_entries` or takes too long.
-pub(super) async fn label(corners: &Corners, most_entries: usize) -> Option<Labels> {
+pub(super) async fn label(
+    layout: &Layout,
+    corners: &Corners,
+    most_entries: usize,
+) -> Option<Labels> {
     let count = corners.nodes.len();
     let most_work = (most_entries as u64 * WORK_PER_ENTRY).max(LEAST_WORK);
     // A map that overruns these shares in the first round would overrun the whole by the last.
     let (first_entries, first_work) = (most_entries / 2, most_work / 4);
     let mut held_back = (most_entries - first_entries, most_work - first_work);
     let mut labeller = Labeller {
-        graph: Graph::new(corners, most_entries).await?,
+        graph: Graph::new(layout, corners, most_entries).await?,
         labels: vec![Vec::new(); count],
         hubs: 0,
         entries_left: first_entries,
@@ -81,13 +85,13 @@ struct Graph {
 }
 
 impl Graph {
-    async fn new(corners: &Corners, most_links: usize) -> Option<Self> {
+    async fn new(layout: &Layout, corners: &Corners, most_links: usize) -> Option<Self> {
         let mut graph = Self { starts: vec![0], links: Vec::new(), through: Vec::new() };
         let (mut links, mut pace) = (Vec::new(), Pace::default());
         for &node in &corners.nodes {
             links.clear();
-            corners.add_links(node, &mut links);
-            graph.through.push(through_bearings(corners.moves[node as usize], &links));
+            corners.add_links(layout, node, &mut links);
+            graph.through.push(through_bearings(layout.moves[node as usize], &links));
             graph.links.extend(links.iter().map(|link| (link.corner, link.length)));
             graph.starts.push(graph.links.len());
             (graph.links.len() <= most_links).then_some(())?;

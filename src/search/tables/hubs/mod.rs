@@ -6,7 +6,6 @@
 //! them. A query joins the start and the goal to the corners around them, and takes the shared hub
 //! with the lowest total.
 
-mod bound;
 mod corners;
 mod labelling;
 mod sample;
@@ -62,8 +61,6 @@ struct Labels {
 
 #[derive(Debug)]
 pub(in crate::search) struct Hubs {
-    /// The weight that all open tiles had.
-    weight: u32,
     corners: Corners,
     labels: Labels,
 }
@@ -82,18 +79,18 @@ impl Hubs {
         let spare =
             bytes.checked_sub(corners.bytes() + CORNER_BYTES * (corners.nodes.len() + 1))?;
         pause().await;
-        let labels = labelling::label(&corners, spare / ENTRY_BYTES).await?;
-        Some(Self { weight: layout.lightest, corners, labels })
+        let labels = labelling::label(layout, &corners, spare / ENTRY_BYTES).await?;
+        Some(Self { corners, labels })
     }
 
-    /// The shortest route from corner to corner between two tiles, on the map as it was built.
-    pub fn route(&self, from: Tile, to: Tile) -> Option<Route> {
-        let numbering = self.corners.numbering;
+    /// The shortest route between two joined tiles that have no direct way between them, where
+    /// each tile has this `cost`.
+    pub fn route(&self, layout: &Layout, cost: f32, from: Tile, to: Tile) -> Option<Route> {
         thread_local!(static QUERY: RefCell<Query> = RefCell::default());
         QUERY.with_borrow_mut(|query| {
-            self.corners.entrances(numbering.node(from), &mut query.near_start);
-            self.corners.entrances(numbering.node(to), &mut query.near_goal);
-            let (start, goal) = query.meet(&self.labels)?;
+            self.corners.entrances(layout, from, &mut query.near_start);
+            self.corners.entrances(layout, to, &mut query.near_goal);
+            let (length, start, goal) = query.meet(&self.labels)?;
 
             let corners = &mut query.corners;
             corners.clear();
@@ -101,12 +98,20 @@ impl Hubs {
             let outward = corners.len();
             corners.extend(self.labels.way_to_hub(goal));
             corners[outward..].reverse();
-            let tiles =
-                corners.iter().rev().map(|&corner| numbering.tile(self.corners.nodes[corner]));
+            let tiles = corners.iter().rev().map(|&corner| layout.tile(self.corners.nodes[corner]));
             let way_back = [to].into_iter().chain(tiles).chain([from]);
             let labels_read = query.near_start.len() + query.near_goal.len();
-            Some(Route::from_way_back(way_back, labels_read))
+            Some(Route::from_way_back(way_back, labels_read).of_length(length, cost))
         })
+    }
+
+    /// Reads the labels back into the processor's cache, after other work has pushed them out.
+    pub fn warm(&self) {
+        // No cache holds more than this.
+        let entries = self.labels.entries.iter().zip(&self.labels.onward).take(1 << 21);
+        std::hint::black_box(
+            entries.step_by(8).fold(0, |any, (entry, place)| any | entry.hub | place.0),
+        );
     }
 
     pub fn bytes(&self) -> usize {
@@ -163,15 +168,16 @@ const LENGTH_BITS: u32 = 34;
 const FIRST_STAMP: u64 = (1 << (63 - LINK_BITS - LENGTH_BITS)) - 1;
 
 impl Query {
-    /// Notes the best way to each hub from the corners near the start.
-    #[inline(always)]
-    fn spread(&mut self, labels: &Labels) {
+    /// The length of the shortest route, and its hub's entries on the start's and the goal's side.
+    fn meet(&mut self, labels: &Labels) -> Option<(u64, Place, Place)> {
         if self.stamp == 0 || self.ways.len() < labels.starts.len() {
             self.stamp = FIRST_STAMP;
             self.ways = vec![FIRST_STAMP << (LINK_BITS + LENGTH_BITS); labels.starts.len()];
         }
         self.stamp -= 1;
         let (ways, stamp) = (&mut self.ways[..], self.stamp << (LINK_BITS + LENGTH_BITS));
+        let shifted = |length: u32| u64::from(length) << LINK_BITS;
+
         for (number, link) in (0..).zip(&self.near_start) {
             let first_leg = stamp + shifted(link.length) + number;
             for entry in labels.beyond(link) {
@@ -179,46 +185,19 @@ impl Query {
                 *way = (first_leg + shifted(entry.distance)).min(*way);
             }
         }
-    }
-
-    /// The best way from the start through the hub of an entry, to its corner.
-    #[inline(always)]
-    fn through(&self, entry: &Entry) -> u64 {
-        self.ways[entry.hub as usize] + shifted(entry.distance)
-    }
-
-    /// The best way from the start to a link's corner, that can go on by that link.
-    #[inline(always)]
-    fn way_to(&self, labels: &Labels, link: &Link) -> u64 {
-        labels.beyond(link).iter().map(|entry| self.through(entry)).fold(u64::MAX >> 1, u64::min)
-    }
-
-    /// The length of a way, unless it was left from an earlier query.
-    #[inline(always)]
-    fn length(&self, way: u64) -> Option<u64> {
-        let length = (way - (self.stamp << (LINK_BITS + LENGTH_BITS))) >> LINK_BITS;
-        (length >> LENGTH_BITS == 0).then_some(length)
-    }
-
-    /// The entries of the shortest route's hub, on the start's side and on the goal's.
-    fn meet(&mut self, labels: &Labels) -> Option<(Place, Place)> {
-        self.spread(labels);
+        let through = |entry: &Entry| ways[entry.hub as usize] + shifted(entry.distance);
         let totals = self.near_goal.iter().map(|link| {
-            let best = self.way_to(labels, link);
+            let best = labels.beyond(link).iter().map(through).fold(u64::MAX >> 1, u64::min);
             (best + shifted(link.length), best, link.corner)
         });
         let (total, best, last) = totals.min_by_key(|&(total, ..)| total)?;
-        self.length(total)?;
+        let length =
+            Some((total - stamp) >> LINK_BITS).filter(|length| length >> LENGTH_BITS == 0)?;
 
-        let last_index = labels.of(last).iter().position(|entry| self.through(entry) == best)?;
+        let last_index = labels.of(last).iter().position(|entry| through(entry) == best)?;
         let hub = labels.of(last)[last_index].hub;
         let first = self.near_start[total as usize % (1 << LINK_BITS)].corner;
         let first_index = labels.of(first).partition_point(|entry| entry.hub < hub);
-        Some((Place::new(first, first_index), Place::new(last, last_index)))
+        Some((length, Place::new(first, first_index), Place::new(last, last_index)))
     }
-}
-
-#[inline(always)]
-fn shifted(length: u32) -> u64 {
-    u64::from(length) << LINK_BITS
 }

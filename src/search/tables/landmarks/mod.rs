@@ -10,7 +10,7 @@ mod repair;
 use crate::{
     grid::{Layout, Regions},
     search::{AStar, Cost, Node, tiles::Tiles},
-    work::Pace,
+    work::{Pace, pause},
 };
 use entries::Entries;
 use std::array::from_fn;
@@ -36,21 +36,23 @@ pub(in crate::search) struct Landmarks {
 }
 
 impl Landmarks {
-    /// Floods the map once for each landmark that fits in `bytes`, and for one group at least.
-    pub async fn new(layout: &Layout, regions: &Regions, bytes: usize) -> Self {
+    /// Floods the map once for each landmark that fits in `bytes`, and for one group at least. It
+    /// returns `None` if routes cost less than `least_detour` times what the octile distance says.
+    pub async fn new(
+        layout: &Layout,
+        regions: &Regions,
+        bytes: usize,
+        least_detour: f64,
+    ) -> Option<Self> {
         let nodes = layout.moves.len();
-        let columns = GROUP * (bytes / (4 * GROUP * nodes)).clamp(1, MOST_GROUPS);
-        let (mut costs, mut pace) =
-            (Vec::with_capacity(Entries::length(nodes, columns)), Pace::default());
-        let mut exact_unit = 0;
+        let columns = GROUP * (bytes / (4 * Entries::length(nodes, GROUP))).clamp(1, MOST_GROUPS);
+        let (mut costs, mut pace, mut exact_unit) = (Vec::new(), Pace::default(), 0);
         for weights in layout.weights.chunks(1024) {
             for same in weights.chunk_by(|a, b| a == b) {
                 exact_unit = common_divisor(exact_unit, same[0]);
             }
-            costs.resize(costs.len() + weights.len() * columns, UNREACHED);
             pace.after(weights.len()).await;
         }
-        costs.resize(Entries::length(nodes, columns), UNREACHED);
 
         // Each region's number among those with landmarks, and its next landmark.
         let least =
@@ -62,38 +64,46 @@ impl Landmarks {
             sources[number] = layout.node(tile);
         }
 
-        // The first flood, from anywhere, only finds each region's rim. Each of the others
-        // fills a column, and picks the next landmarks.
-        let (mut astar, mut unit) = (AStar::default(), Cost::from(exact_unit.max(1)));
-        let flood = Tiles { layout, goal: None, estimate: |_| 0 };
-        for column in [None].into_iter().chain((0..columns).map(Some)) {
-            astar.search_in_slices(&flood, &sources, &mut ()).await;
-            let mut best = vec![0.0; sources.len()];
-            for (region, tile, length) in regions.runs() {
-                let Some(number) = numbers[region] else { continue };
-                for node in (layout.node(tile)..).take(length) {
-                    let cost = astar.cost_to(node).unwrap_or_default();
-                    let rating = column.map_or(cost as f64, |column| {
-                        record(&mut costs[node as usize * columns..][..=column], cost / unit)
-                    });
-                    if rating > best[number] {
-                        (best[number], sources[number]) = (rating, node);
-                    }
-                }
-                pace.after(length).await;
-            }
-            if column.is_none() {
-                // No two tiles are farther apart than twice this, and that must fit in 30 bits.
-                let radius = best.into_iter().fold(1.0, f64::max) as Cost / unit;
-                unit <<= radius.max(1).ilog2().saturating_sub(28);
-            }
+        // The first flood, from anywhere, finds each region's rim.
+        let (mut astar, flood) = (AStar::lend(), Tiles { layout, goal: None, estimate: |_| 0 });
+        let origins: Vec<_> = sources.iter().map(|&source| layout.tile(source)).collect();
+        let (mut total, mut octile_total) = (0.0, 0.0);
+        let mut picker = Picker { layout, regions, numbers, sources };
+        astar.search_in_slices(&flood, &picker.sources, &mut ()).await;
+        let radius = picker.pick(|region, node| {
+            let cost = astar.cost_to(node).unwrap_or_default() as f64;
+            total += cost;
+            octile_total += layout.octile(origins[region], layout.tile(node)) as f64;
+            cost
+        });
+        // No two tiles are farther apart than twice the radius, and that must fit in 30 bits.
+        let exact_unit = Cost::from(exact_unit.max(1));
+        let unit =
+            exact_unit << (radius.await as Cost / exact_unit).max(1).ilog2().saturating_sub(28);
+        (total >= least_detour * octile_total).then_some(())?;
+
+        let length = Entries::length(nodes, columns);
+        costs.reserve_exact(length);
+        while costs.len() < length {
+            costs.resize(length.min(costs.len() + (1 << 14)), UNREACHED);
+            pause().await;
         }
-        let rounding = unit - Cost::from(exact_unit.max(1));
-        Self { entries: Entries::new(costs, columns), built_unit: unit, unit, rounding }
+        // Each of the others fills a column, and picks the next landmarks.
+        for column in 0..columns {
+            astar.search_in_slices(&flood, &picker.sources, &mut ()).await;
+            let rate = |_, node| {
+                let cost = astar.cost_to(node).unwrap_or_default() / unit;
+                record(&mut costs[node as usize * columns..][..=column], cost)
+            };
+            picker.pick(rate).await;
+        }
+        let entries = Entries::new(costs, columns);
+        Some(Self { entries, built_unit: unit, unit, rounding: unit - exact_unit })
     }
 
-    pub fn is_unrepaired(&self) -> bool {
-        self.unit == self.built_unit
+    /// Whether one group of them fits in `bytes`.
+    pub fn fit(layout: &Layout, bytes: usize) -> bool {
+        bytes >= 4 * Entries::length(layout.moves.len(), GROUP)
     }
 
     /// A lower bound on the cost to `goal` from a node of its region.
@@ -136,6 +146,34 @@ impl Landmarks {
     }
 }
 
+/// Picks the next landmark of each region that has them.
+struct Picker<'a> {
+    layout: &'a Layout,
+    regions: &'a Regions,
+    /// Each region's place in `sources`.
+    numbers: Vec<Option<usize>>,
+    sources: Vec<Node>,
+}
+
+impl Picker<'_> {
+    /// Moves each source to the node that rates highest, given its source's place. Returns the
+    /// highest rating of all.
+    async fn pick(&mut self, mut rate: impl FnMut(usize, Node) -> f64) -> f64 {
+        let (mut best, mut pace) = (vec![0.0; self.sources.len()], Pace::default());
+        for (region, tile, length) in self.regions.runs() {
+            let Some(number) = self.numbers[region] else { continue };
+            for node in (self.layout.node(tile)..).take(length) {
+                let rating = rate(number, node);
+                if rating > best[number] {
+                    (best[number], self.sources[number]) = (rating, node);
+                }
+            }
+            pace.after(length).await;
+        }
+        best.into_iter().fold(0.0, f64::max)
+    }
+}
+
 /// Stores a cost at the end of `row`, and rates its node as the next landmark. That should be far
 /// from the nearest landmark, and on the rim, which is where the mean cost from all of them is high.
 fn record(row: &mut [i32], cost: Cost) -> f64 {
@@ -143,7 +181,7 @@ fn record(row: &mut [i32], cost: Cost) -> f64 {
     let (lowest, sum) = row
         .iter()
         .fold((i32::MAX, 0), |(lowest, sum), &cost| (lowest.min(cost), sum + i64::from(cost)));
-    f64::from(lowest) * (sum as f64).powi(3)
+    f64::from(lowest) * sum as f64 * sum as f64 * sum as f64
 }
 
 fn common_divisor(a: u32, b: u32) -> u32 {

@@ -19,21 +19,13 @@ const LEAST_WORK: usize = 20_000;
 
 impl Landmarks {
     /// Takes in that the `cheaper` tiles have opened or cost less. It gives up after `most_work`
-    /// further nodes, and is then of no use.
+    /// further nodes or, with `None`, at the first entry that must change, and is then of no use.
     pub async fn repair(
         &mut self,
         layout: &Layout,
         cheaper: &[Tile],
-        most_work: usize,
+        most_work: Option<usize>,
     ) -> Option<()> {
-        if cheaper.is_empty() {
-            return Some(());
-        }
-        // Entries were rounded, which the slack must take up too.
-        (layout.cheapest_step() / (2 * SLACK) >= self.rounding).then_some(())?;
-        let unit = self.built_unit - self.built_unit / SLACK;
-        (unit < self.built_unit).then_some(())?;
-
         // A tile is also a side of the diagonals that pass it.
         let around = |&tile: &Tile| {
             let node = layout.node(tile);
@@ -42,19 +34,35 @@ impl Landmarks {
         let mut seeds: Vec<Node> = cheaper.iter().flat_map(around).collect();
         seeds.sort_unstable();
         seeds.dedup();
+        // A wall that came and went breaks nothing, which one look at all columns tells.
+        let mut pace = Pace::default();
+        pace.after(8 * seeds.len()).await;
+        seeds.retain(|&seed| {
+            let (bound, mut is_broken) = (self.bound_to(seed), false);
+            layout.steps(seed, layout.moves[seed as usize], |_, next, step| {
+                is_broken |= bound(next).saturating_add(self.rounding) > step;
+            });
+            is_broken
+        });
+        if seeds.is_empty() {
+            return Some(());
+        }
+        // Entries were rounded, which the slack must take up too.
+        (layout.cheapest_step() / (2 * SLACK) >= self.rounding && self.built_unit >= SLACK)
+            .then_some(())?;
+        self.unit = self.built_unit - self.built_unit / SLACK;
 
         static OPEN_LISTS: Spares<OpenList> = Spares::new();
-        let (mut open, mut pace) = (OPEN_LISTS.lend(), Pace::default());
-        let mut work_left = LEAST_WORK + most_work;
+        let (mut open, mut work_left) = (OPEN_LISTS.lend(), most_work? + LEAST_WORK);
         for column in 0..self.entries.columns {
-            open.reset(layout.cheapest_step() / unit);
+            open.reset(layout.cheapest_step() / self.unit);
             for &seed in &seeds {
-                self.lower_neighbours(layout, seed, column, unit, &mut open);
+                self.lower_neighbours(layout, seed, column, &mut open);
                 pace.after(8).await;
             }
             while let Some(node) = open.pop_lowest_f() {
                 work_left = work_left.checked_sub(1)?;
-                self.lower_neighbours(layout, node, column, unit, &mut open);
+                self.lower_neighbours(layout, node, column, &mut open);
                 pace.after(8).await;
             }
         }
@@ -67,21 +75,15 @@ impl Landmarks {
         layout: &Layout,
         node: Node,
         column: usize,
-        unit: Cost,
         open: &mut OpenList,
     ) {
         let here = self.entries.row(node)[column];
         layout.steps(node, layout.moves[node as usize], |_, next, step| {
             let rise = self.entries.row(next)[column] - here;
             if rise > 0 && (rise as Cost).saturating_mul(self.unit) > step {
-                // Until here the table was read with no slack, which a wall that came and went
-                // doesn't call for.
-                self.unit = unit;
-                let most_rise = step / unit;
-                if rise as Cost > most_rise {
-                    self.entries.set(next, column, here + most_rise as i32);
-                    open.push(here as Cost + most_rise, next);
-                }
+                let lowered = here + (step / self.unit) as i32;
+                self.entries.set(next, column, lowered);
+                open.push(lowered as Cost, next);
             }
         });
     }

@@ -1,0 +1,119 @@
+//! Places where the grid has opened or become cheaper, and the most that each can save a walker.
+
+use super::edits::EditMark;
+use crate::{
+    grid::{Grid, Tile},
+    motion::{SPANS, Size, Views},
+    search::Options,
+    work::pause,
+};
+use bevy::prelude::*;
+use std::collections::VecDeque;
+
+/// The way round an opening is looked for this many tiles from it.
+const MARGIN: i32 = 5;
+/// An area with more tiles than this on a side is taken to save any amount.
+const LARGEST_SIDE: i32 = 6;
+const MOST_REMEMBERED: usize = 1024;
+
+/// An edit that made an area cheaper, with the grid as it was before and after.
+pub(super) struct Opening {
+    pub mark: EditMark,
+    pub area: IRect,
+    pub grids: [Grid; 2],
+}
+
+/// An opening, measured.
+pub(super) struct Shortcut {
+    pub mark: EditMark,
+    pub area: IRect,
+    /// For each width of body, the most that it saves.
+    savings: [f64; SPANS],
+    /// The first of the shortcuts that it touches, as the tiles of a new road do, and all that they
+    /// save together.
+    chain: (EditMark, [f64; SPANS]),
+}
+
+/// The recent shortcuts, oldest first.
+#[derive(Default)]
+pub(super) struct Shortcuts {
+    known: VecDeque<Shortcut>,
+    /// Those before this are forgotten.
+    pub first: EditMark,
+}
+
+impl Shortcuts {
+    /// Measures an opening for bodies of these sizes. For others it may save any amount.
+    pub async fn add(&mut self, opening: Opening, sizes: &[Size]) {
+        let mut savings = [f64::INFINITY; SPANS];
+        for &size in sizes {
+            savings[size.index()] = opening.most_saved(size).await;
+        }
+        let Opening { mark, area, .. } = opening;
+        let touches = |earlier: &&Shortcut| !earlier.area.inflate(1).intersect(area).is_empty();
+        let chain = self.known.iter().rfind(touches).map_or((mark, savings), |earlier| {
+            (earlier.chain.0, std::array::from_fn(|index| earlier.chain.1[index] + savings[index]))
+        });
+        self.known.push_back(Shortcut { mark, area, savings, chain });
+        if self.known.len() > MOST_REMEMBERED {
+            self.known.pop_front();
+            self.first = self.known[0].mark;
+        }
+    }
+
+    pub fn since(&self, mark: EditMark) -> impl Iterator<Item = &Shortcut> {
+        self.known.range(self.known.partition_point(|shortcut| shortcut.mark < mark)..)
+    }
+
+    /// Whether a shortcut, with those of its chain that came after `mark`, can save over `least`.
+    pub fn can_save(&self, shortcut: &Shortcut, size: Size, mark: EditMark, least: f64) -> bool {
+        let chain = self.since(mark).filter(|other| other.chain.0 == shortcut.chain.0);
+        shortcut.chain.1[size.index()] > least
+            && chain.map(|other| other.savings[size.index()]).sum::<f64>() > least
+    }
+}
+
+/// The blocks of a body's view that hold any tile of `area`.
+pub(super) fn blocks_over(area: IRect, size: Size) -> IRect {
+    IRect { min: area.min + 1 - i32::from(size.span()), max: area.max }
+}
+
+impl Opening {
+    /// A way through the area enters and leaves by the ring of blocks around it, so it saves no more
+    /// than some pair of those do.
+    async fn most_saved(&self, size: Size) -> f64 {
+        if self.area.size().max_element() > LARGEST_SIDE {
+            return f64::INFINITY;
+        }
+        let inner = blocks_over(self.area, size);
+        let (corner, sides) =
+            (inner.min - MARGIN, inner.size() + 2 * MARGIN + i32::from(size.span()) - 1);
+        let [before, after] = self.grids.each_ref().map(|grid| {
+            let cost = |tile: Tile| grid.cost(tile.offset(corner.x, corner.y));
+            let window = Grid::from_fn(sides.x as u32, sides.y as u32, cost)
+                .expect("it is a small part of a grid");
+            Views::of(&window).for_size(size).clone()
+        });
+        let last = inner.size() + MARGIN;
+        let on_ring = |&Tile { x, y }: &Tile| {
+            (x - MARGIN + 1).min(y - MARGIN + 1).min(last.x - x).min(last.y - y) == 0
+        };
+        let ring: Vec<Tile> = after
+            .grid()
+            .tiles()
+            .filter(|&tile| on_ring(&tile) && after.grid().is_open(tile))
+            .collect();
+        let mut most = 0.0;
+        for (done, &from) in ring.iter().enumerate().skip(1) {
+            let [old, new] =
+                [&before, &after].map(|map| map.distances(from, &Options::default()).ok());
+            for &to in &ring[..done] {
+                let [old, new] =
+                    [&old, &new].map(|costs| costs.as_ref().and_then(|costs| costs.to(to)));
+                most = new.map_or(0.0, |new| old.unwrap_or(f64::INFINITY) - new).max(most);
+            }
+            pause().await;
+        }
+        most
+    }
+}
