@@ -18,7 +18,7 @@ use std::{
 const PAWNS: usize = 500;
 const TICK: Duration = Duration::from_micros(15_625);
 /// The ticks before the clock starts, and those that are timed.
-const TICKS: (u32, u32) = (192, 1920);
+const TICKS: (u32, u32) = (192, 1280);
 /// How many pawns are called away to a new goal, besides those who arrive.
 const ORDERS_PER_TICK: f32 = 0.25;
 /// Walls come down when there are more than this many.
@@ -30,8 +30,10 @@ enum Works {
     Nothing,
     /// Walls go up and come down.
     Building,
-    /// Also, trees are felled, banks filled in, and roads laid.
-    BuildingAndDigging,
+    /// Every third edit fells a tree or fills in a bank.
+    Digging,
+    /// Every fourth does that, and every fourth lays a tile of road.
+    RoadWorks,
 }
 
 fn main() -> Result {
@@ -45,7 +47,7 @@ fn main() -> Result {
         "| edits | an order's wait: median, 99th percentile, ms | searches a second | CPU, share of a core |"
     );
     println!("| --- | --- | --- | --- |");
-    for works in [Works::Nothing, Works::Building, Works::BuildingAndDigging] {
+    for works in [Works::Nothing, Works::Building, Works::Digging, Works::RoadWorks] {
         colony(&grid, works)?;
     }
     println!(
@@ -129,7 +131,7 @@ struct Builder {
 impl Builder {
     fn edit(&mut self, map: &mut NavGrid, works: Works) -> Result {
         let (grid, rng) = (map.grid(), &mut self.rng);
-        let kind = if works == Works::BuildingAndDigging { rng.u32(..4) } else { 0 };
+        let kind = rng.u32(..=works as u32);
         let mut tiles = std::iter::repeat_with(|| {
             Tile::new(rng.i32(1..grid.width() as i32 - 1), rng.i32(0..grid.height() as i32))
         });

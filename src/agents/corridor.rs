@@ -56,6 +56,19 @@ impl Corridor {
         Self { follower, question: Some(question), checked, reviewed, fitness, off_course }
     }
 
+    /// Takes a straighter line along the same route, which was drawn on the map as of `edits`.
+    pub fn straighten(&mut self, points: Vec<Vec2>, edits: EditMark, grid: &Grid, body: &Body) {
+        if let Some(question) = self.question.filter(|_| !self.follower.ahead().is_empty()) {
+            let Self { reviewed, fitness, .. } = *self;
+            *self = Self {
+                checked: edits,
+                reviewed,
+                fitness,
+                ..Self::new(points, question, grid, body)
+            };
+        }
+    }
+
     /// The same waypoints, to be walked only until others come.
     pub fn take_for_coasting(&mut self) -> Self {
         Self { follower: std::mem::take(&mut self.follower), ..default() }

@@ -4,14 +4,13 @@ use super::edits::EditMark;
 use crate::{
     grid::{Grid, Tile},
     motion::{SPANS, Size, Views},
-    search::Options,
     work::pause,
 };
 use bevy::prelude::*;
 use std::collections::VecDeque;
 
-/// The way round an opening is looked for this many tiles from it.
-const MARGIN: i32 = 5;
+/// The way round an opening is looked for this many tiles from it, and then that many.
+const MARGINS: [i32; 2] = [3, 20];
 /// An area with more tiles than this on a side is taken to save any amount.
 const LARGEST_SIDE: i32 = 6;
 const MOST_REMEMBERED: usize = 1024;
@@ -47,7 +46,11 @@ impl Shortcuts {
     pub async fn add(&mut self, opening: Opening, sizes: &[Size]) {
         let mut savings = [f64::INFINITY; SPANS];
         for &size in sizes {
-            savings[size.index()] = opening.most_saved(size).await;
+            for margin in MARGINS {
+                if savings[size.index()].is_infinite() {
+                    savings[size.index()] = opening.most_saved(size, margin).await;
+                }
+            }
         }
         let Opening { mark, area, .. } = opening;
         let touches = |earlier: &&Shortcut| !earlier.area.inflate(1).intersect(area).is_empty();
@@ -81,35 +84,38 @@ pub(super) fn blocks_over(area: IRect, size: Size) -> IRect {
 impl Opening {
     /// A way through the area enters and leaves by the ring of blocks around it, so it saves no more
     /// than some pair of those do.
-    async fn most_saved(&self, size: Size) -> f64 {
+    async fn most_saved(&self, size: Size, margin: i32) -> f64 {
         if self.area.size().max_element() > LARGEST_SIDE {
             return f64::INFINITY;
         }
         let inner = blocks_over(self.area, size);
         let (corner, sides) =
-            (inner.min - MARGIN, inner.size() + 2 * MARGIN + i32::from(size.span()) - 1);
+            (inner.min - margin, inner.size() + 2 * margin + i32::from(size.span()) - 1);
         let [before, after] = self.grids.each_ref().map(|grid| {
             let cost = |tile: Tile| grid.cost(tile.offset(corner.x, corner.y));
             let window = Grid::from_fn(sides.x as u32, sides.y as u32, cost)
                 .expect("it is a small part of a grid");
             Views::of(&window).for_size(size).clone()
         });
-        let last = inner.size() + MARGIN;
-        let on_ring = |&Tile { x, y }: &Tile| {
-            (x - MARGIN + 1).min(y - MARGIN + 1).min(last.x - x).min(last.y - y) == 0
+        let last = inner.size() + 2 * margin - 1;
+        let ring = |inset: i32| -> Vec<Tile> {
+            let depth = |Tile { x, y }| x.min(y).min(last.x - x).min(last.y - y);
+            after
+                .grid()
+                .tiles()
+                .filter(|&tile| depth(tile) == inset && after.grid().is_open(tile))
+                .collect()
         };
-        let ring: Vec<Tile> = after
-            .grid()
-            .tiles()
-            .filter(|&tile| on_ring(&tile) && after.grid().is_open(tile))
-            .collect();
+        // No way leads on from a closed pocket.
+        let (mut ends, rim) = (ring(margin - 1), ring(0));
+        ends.retain(|&end| {
+            !before.grid().is_open(end) || rim.iter().any(|&far| before.is_reachable(end, far))
+        });
         let mut most = 0.0;
-        for (done, &from) in ring.iter().enumerate().skip(1) {
-            let [old, new] =
-                [&before, &after].map(|map| map.distances(from, &Options::default()).ok());
-            for &to in &ring[..done] {
+        for (done, &from) in ends.iter().enumerate() {
+            for &to in &ends[..done] {
                 let [old, new] =
-                    [&old, &new].map(|costs| costs.as_ref().and_then(|costs| costs.to(to)));
+                    [&before, &after].map(|map| map.route(from, to).map(|route| route.cost));
                 most = new.map_or(0.0, |new| old.unwrap_or(f64::INFINITY) - new).max(most);
             }
             pause().await;

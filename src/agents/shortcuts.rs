@@ -10,25 +10,32 @@ use super::{
 use crate::{
     grid::Grid,
     jobs::Priority,
-    motion::{Size, Views},
-    work::Pace,
+    motion::{Effort, Size, Views},
+    work::{Pace, pause},
 };
 use bevy::prelude::*;
 
 /// The ticks from one review to the next, at least.
-const REVIEW_TICKS: u64 = 20;
+const REVIEW_TICKS: u64 = 36;
 /// A shortcut is worth a search if it may save this share of the rest of the way, and one step.
-const WORTHWHILE: f64 = 0.02;
-/// So is any within this many tiles of a bend, or the walker would be seen to go round nothing.
+const WORTHWHILE: f64 = 0.03;
+/// A smaller one within this many tiles of a bend has the way pulled taut again, or the walker would
+/// be seen to go round nothing.
 const AT_A_BEND: f32 = 1.5;
 
 #[derive(Default)]
 pub(super) struct Review {
-    /// The walkers to search again, each with the question that its route answers.
-    pending: Option<Pending<(Vec<(Entity, Question)>, Shortcuts)>>,
+    pending: Option<Pending<(Vec<(Walker, Remedy)>, Shortcuts)>>,
+    /// The edits as of when it began.
+    began: EditMark,
     /// Empty while a review has them.
     shortcuts: Shortcuts,
     next_tick: u64,
+}
+
+enum Remedy {
+    SearchAgain,
+    Straighten(Vec<Vec2>),
 }
 
 struct Walker {
@@ -52,11 +59,14 @@ pub(super) fn review(
 ) {
     if let Some((helped, shortcuts)) = searches.collect(&mut review.pending) {
         review.shortcuts = shortcuts;
-        for (entity, question) in helped {
-            if let Ok((.., mut navigator)) = agents.get_mut(entity)
-                && navigator.corridor.question == Some(question)
-            {
-                navigator.corridor.doubt(Fitness::Improvable);
+        for (Walker { entity, question, .. }, remedy) in helped {
+            let Ok((_, body, mut navigator)) = agents.get_mut(entity) else { continue };
+            match remedy {
+                _ if navigator.corridor.question != Some(question) => {}
+                Remedy::SearchAgain => navigator.corridor.doubt(Fitness::Improvable),
+                Remedy::Straighten(points) => {
+                    navigator.corridor.straighten(points, review.began, grid.grid(), body)
+                }
             }
         }
     }
@@ -84,8 +94,9 @@ pub(super) fn review(
     if walkers.is_empty() && openings.is_empty() {
         return;
     }
+    review.began = edits.mark();
     let (views, mut shortcuts) = (grid.views().clone(), std::mem::take(&mut review.shortcuts));
-    review.pending = Some(searches.start(Priority::Upkeep, 0, async move {
+    review.pending = Some(searches.start(Priority::Review, 0, async move {
         let mut sizes: Vec<Size> = walkers.iter().map(|walker| walker.size).collect();
         sizes.sort_unstable_by_key(|size| size.span());
         sizes.dedup_by_key(|size| size.span());
@@ -97,7 +108,11 @@ pub(super) fn review(
         let (mut helped, mut pace) = (Vec::new(), Pace::default());
         for walker in walkers {
             if walker.may_be_helped(&views, &shortcuts).await {
-                helped.push((walker.entity, walker.question));
+                helped.push((walker, Remedy::SearchAgain));
+            } else if walker.bends_at(&shortcuts) {
+                let points = views.smooth(walker.size, walker.way.clone(), Effort::Thorough);
+                helped.push((walker, Remedy::Straighten(points)));
+                pause().await;
             }
             pace.after(256).await;
         }
@@ -106,18 +121,20 @@ pub(super) fn review(
 }
 
 impl Walker {
+    fn bends_at(&self, shortcuts: &Shortcuts) -> bool {
+        let bends = self.way.get(1..self.way.len() - 1).unwrap_or_default();
+        shortcuts.since(self.reviewed).any(|shortcut| {
+            let near = shortcut.area.as_rect().inflate(AT_A_BEND + self.size.radius());
+            bends.iter().any(|&bend| near.contains(bend))
+        })
+    }
+
     async fn may_be_helped(&self, views: &Views, shortcuts: &Shortcuts) -> bool {
         let (grid, size, view) = (views.grid(), self.size, views.for_size(self.size));
         let block = |point| size.block_at(grid, point);
         let (from, end, goal) =
             (block(self.way[0]), block(self.end), block(self.question.goal.centre()));
-        let bends = self.way.get(1..self.way.len() - 1).unwrap_or_default();
-        let is_at_a_bend = |area: IRect| {
-            let near = area.as_rect().inflate(AT_A_BEND + size.radius());
-            bends.iter().any(|&bend| near.contains(bend))
-        };
         if self.reviewed < shortcuts.first
-            || shortcuts.since(self.reviewed).any(|shortcut| is_at_a_bend(shortcut.area))
             || (self.is_cut_off && view.can_come_nearer(from, end, goal))
         {
             return true;

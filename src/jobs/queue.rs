@@ -10,8 +10,10 @@ pub enum Priority {
     Urgent,
     /// The first route of an order.
     Order,
-    /// Keeping tables and routes up to date with edits.
+    /// Keeping tables up to date with edits.
     Upkeep,
+    /// Finding the routes that an edit could improve.
+    Review,
     /// A route in place of one that no longer leads there.
     Repath,
     /// A route that may be better than one that does.
@@ -50,7 +52,7 @@ impl Priority {
         match self {
             Self::Urgent => None,
             Self::Order => Some(32),
-            Self::Upkeep => Some(16),
+            Self::Upkeep | Self::Review => Some(16),
             #[cfg(feature = "game")]
             Self::File => Some(16),
             Self::Repath => Some(8),
@@ -135,6 +137,6 @@ mod tests {
             slices[priority as usize] += 1;
             queue.account(priority, Duration::from_micros(64), Some(job));
         }
-        assert_eq!(slices[..=Priority::Tables as usize], [0, 320, 0, 80, 40, 0, 40]);
+        assert_eq!(slices[..=Priority::Tables as usize], [0, 320, 0, 0, 80, 40, 0, 40]);
     }
 }

@@ -127,13 +127,18 @@ impl Views {
         let goal = size.block_at(grid, goal.centre());
         let route = view.route_towards_in_slices(size.block_at(grid, from), goal).await?;
         let centres = route.waypoints.iter().map(|&tile| size.centre(tile));
-        let smoother = Smoother { grid, size, uniform: view.layout().uniform };
         Ok(Plan {
-            points: smoother.smooth([from].into_iter().chain(centres).collect(), effort),
+            points: self.smooth(size, [from].into_iter().chain(centres).collect(), effort),
             reaches_goal: route.waypoints.last() == Some(&goal),
             cost: route.cost,
             expanded: route.expanded,
         })
+    }
+
+    /// Straightens a line that begins where a body stands.
+    pub(crate) fn smooth(&self, size: Size, points: Vec<Vec2>, effort: Effort) -> Vec<Vec2> {
+        let uniform = self.for_size(size).layout().uniform;
+        Smoother { grid: self.grid(), size, uniform }.smooth(points, effort)
     }
 
     /// The blocks of a wide body: the latest that were made, patched where the grid differs.

@@ -51,7 +51,7 @@ impl Tables {
     }
 
     /// These tables for another version of the grid, unless too much has changed. A repair may
-    /// visit `most_work` nodes, beyond the few thousand that are always allowed.
+    /// visit `most_work` nodes, beyond the fixed number that are always allowed.
     pub async fn follow(&self, rows: &Rows, layout: &Layout, most_work: usize) -> Option<Self> {
         let mut edited = rows.edits_since(&self.rows).filter(|_| layout.scale == self.scale)?;
         if edited.is_empty() {

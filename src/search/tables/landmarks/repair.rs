@@ -13,9 +13,9 @@ use crate::{
 };
 
 /// A repaired table gives up one part in this many of its bound.
-const SLACK: Cost = 64;
-/// The nodes that any repair may visit: a fraction of a millisecond.
-const LEAST_WORK: usize = 20_000;
+const SLACK: Cost = 128;
+/// The nodes that any repair may visit: a few milliseconds.
+const LEAST_WORK: usize = 50_000;
 
 impl Landmarks {
     /// Takes in that the `cheaper` tiles have opened or cost less. It gives up after `most_work`
