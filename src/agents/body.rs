@@ -19,6 +19,8 @@ pub struct Body {
     pub(super) position: Vec2,
     pub(super) velocity: Vec2,
     pub(super) size: Size,
+    /// The cost of the tile under it. Looking that up again would miss the cache.
+    pub(super) ground_cost: f32,
     /// What keeps it from walking at all.
     pub(super) fault: Option<Failure>,
     /// Where it was before the last step.
@@ -35,6 +37,7 @@ impl Default for Body {
             position: Vec2::ZERO,
             velocity: Vec2::ZERO,
             size: Size::new(0.0),
+            ground_cost: 1.0,
             fault: None,
             seen: (0, false),
             previous: Vec2::ZERO,
@@ -66,6 +69,11 @@ impl Body {
 
     pub(crate) fn size(&self) -> Size {
         self.size
+    }
+
+    #[inline]
+    pub(super) fn feel_ground(&mut self, grid: &Grid) {
+        self.ground_cost = grid.cost(self.tile()).unwrap_or(1.0);
     }
 
     /// Whether its position is the one that its `Transform` gives.
@@ -110,18 +118,26 @@ pub(super) fn place(
             body.shown = None;
         }
         let is_moved = own_physics || body.shown != Some(translation);
+        let size = Size::new(agent.radius);
+        let is_number = !(agent.speed.is_nan() || agent.radius.is_nan());
+        upkeep.serve(size);
+        if is_placed && is_number && !is_moved && size == body.size && edits.news == News::None {
+            body.previous = body.position;
+            continue;
+        }
+
         let position = if is_moved { grid.from_world(translation) } else { body.position };
         let invalid = match () {
             () if !is_placed => Some(Failure::InvalidGrid),
             () if !position.is_finite() => Some(Failure::InvalidPosition),
-            () => (agent.speed.is_nan() || agent.radius.is_nan()).then_some(Failure::InvalidAgent),
+            () => (!is_number).then_some(Failure::InvalidAgent),
         };
         if invalid.is_some() {
             (body.fault, body.shown, body.velocity) = (invalid, None, Vec2::ZERO);
             continue;
         }
 
-        let (size, is_new) = (Size::new(agent.radius), body.shown.replace(translation).is_none());
+        let is_new = body.shown.replace(translation).is_none();
         let is_teleported = is_new || (is_moved && !own_physics);
         let is_displaced = std::mem::replace(&mut body.size, size) != size || is_teleported;
         let has_left_tile = is_moved && Tile::containing(position) != body.tile();
@@ -139,11 +155,11 @@ pub(super) fn place(
             body.fault = room.is_none().then_some(Failure::NoRoom);
             if let Some(room) = room.filter(|&room| room != position && !own_physics) {
                 body.position = room;
-                navigator.corridor.doubt(Fitness::Broken);
+                navigator.doubt(Fitness::Broken);
             }
+            body.feel_ground(grid.grid());
         }
         body.previous = body.position;
-        upkeep.serve(size);
     }
 }
 

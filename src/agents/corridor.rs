@@ -13,10 +13,9 @@ use bevy::prelude::*;
 /// A route is walked until another comes, unless it is blocked within this many tiles.
 const BLOCKED_AHEAD: f32 = 6.0;
 
-#[derive(Default)]
 pub(super) struct Corridor {
     pub follower: Follower,
-    /// What the route answers. With none it is left from an earlier order, or there is no route.
+    /// What the route answers. With none it is left from an earlier order, or leads astray.
     pub question: Option<Question>,
     /// The edits up to here don't spoil it.
     checked: EditMark,
@@ -51,6 +50,9 @@ impl Corridor {
     /// A route that was found for where the body stood when it asked.
     pub fn new(points: Vec<Vec2>, question: Question, grid: &Grid, body: &Body) -> Self {
         let (start, mut follower) = (points[0], Follower::new(points));
+        if start != body.position {
+            follower.catch_up(grid, body.size, body.position);
+        }
         let off_course = start != body.position && !follower.rejoin(grid, body.size, body.position);
         let (checked, reviewed, fitness) = (question.edits, question.edits, Fitness::Good);
         Self { follower, question: Some(question), checked, reviewed, fitness, off_course }
@@ -69,9 +71,9 @@ impl Corridor {
         }
     }
 
-    /// The same waypoints, to be walked only until others come.
-    pub fn take_for_coasting(&mut self) -> Self {
-        Self { follower: std::mem::take(&mut self.follower), ..default() }
+    /// Keeps the waypoints, to be walked only until others come.
+    pub fn keep_for_coasting(&mut self) {
+        (self.question, self.fitness) = (None, Fitness::Good);
     }
 
     #[inline]

@@ -57,15 +57,19 @@ pub(super) fn step(
             let (body, navigator) = (body.into_inner(), navigator.into_inner());
             let (member, reaction) = (&steering.member, crowd.reaction(steering.index as usize));
             let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
-            let corridor = &mut navigator.corridor;
+            let corridor =
+                navigator.corridor.as_deref_mut().filter(|it| !it.follower.ahead().is_empty());
             body.previous = body.position;
             if own_physics {
-                pass_waypoints(grid, corridor, body.position, member.speed * seconds);
+                if let Some(corridor) = corridor {
+                    pass_waypoints(grid, corridor, body.position, member.speed * seconds);
+                }
             } else {
                 if body.fault.is_none() {
                     body.position =
                         stride(grid, body, corridor, member, reaction, velocity * seconds, seconds);
                 }
+                body.feel_ground(grid);
                 body.velocity = (body.position - body.previous) * seconds.recip();
             }
             let velocity =
@@ -93,22 +97,24 @@ pub(super) fn step(
 fn stride(
     grid: &Grid,
     body: &Body,
-    corridor: &mut Corridor,
+    mut corridor: Option<&mut Corridor>,
     member: &Member,
     reaction: &Reaction,
     step: Vec2,
     seconds: f32,
 ) -> Vec2 {
-    let has_route = !corridor.follower.ahead().is_empty();
-    if has_route && reaction.detour.is_none() && reaction.push == Vec2::ZERO {
-        let effort = member.speed * seconds * grid.cost(body.tile()).unwrap_or(1.0);
+    if let Some(corridor) = &mut corridor
+        && reaction.detour.is_none()
+        && reaction.push == Vec2::ZERO
+    {
+        let effort = member.speed * seconds * body.ground_cost;
         return corridor.follower.walk(grid, body.size, body.position, effort);
     }
     if step == Vec2::ZERO {
         return body.position;
     }
     let position = body.size.slide(grid, body.position, body.position + step);
-    if has_route {
+    if let Some(corridor) = corridor {
         pass_waypoints(grid, corridor, position, step.length());
     }
     position
@@ -137,7 +143,7 @@ fn track_progress(
     let Stage::Walking { way: Way::Route { .. }, progress } = navigator.order.stage() else {
         return;
     };
-    let corridor = &mut navigator.corridor;
+    let Some(corridor) = &mut navigator.corridor else { return };
     if has_met_a_wall && body.is_in_the_open(grid) {
         corridor.doubt(Fitness::Broken);
     }

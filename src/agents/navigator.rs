@@ -1,7 +1,7 @@
 //! What an agent remembers: its order, its route, and the search for the next.
 
 use super::{
-    corridor::{Corridor, Question},
+    corridor::{Corridor, Fitness, Question},
     order::{Event, Goal, Order, Stage, Way},
     searches::Pending,
 };
@@ -13,9 +13,10 @@ use std::time::Duration;
 #[derive(Component, Default)]
 pub struct Navigator {
     pub(super) order: Order,
-    pub(super) corridor: Corridor,
-    pub(super) request: Option<Request>,
-    pub(super) report: Option<SearchReport>,
+    // Boxed, since a horde has none of these, and is the quicker for being small.
+    pub(super) corridor: Option<Box<Corridor>>,
+    pub(super) request: Option<Box<Request>>,
+    pub(super) report: Option<Box<SearchReport>>,
 }
 
 /// A search under way.
@@ -40,7 +41,7 @@ impl Navigator {
     /// The waypoints still to come, in tiles. A chaser that follows a shared field has none.
     #[inline]
     pub fn waypoints(&self) -> &[Vec2] {
-        self.corridor.follower.ahead()
+        self.corridor.as_ref().map_or(&[], |corridor| corridor.follower.ahead())
     }
 
     /// Whether its goal can't be reached, so that the route ends as near as can be.
@@ -50,17 +51,33 @@ impl Navigator {
 
     /// The search that answered the present order, or the last one if that is done.
     pub fn last_search(&self) -> Option<SearchReport> {
-        self.report
+        self.report.as_deref().copied()
     }
 
     /// Takes a new order, or none. It walks on meanwhile, so that a stream of orders never stops it.
     #[inline]
     pub(super) fn give(&mut self, goal: Option<Goal>) {
-        if self.order.give(goal) {
-            (self.request, self.report) = (None, None);
-            self.corridor =
-                if goal.is_some() { self.corridor.take_for_coasting() } else { default() };
+        if goal != self.order.goal() {
+            self.begin(goal);
         }
+    }
+
+    fn begin(&mut self, goal: Option<Goal>) {
+        self.order.give(goal);
+        (self.request, self.report) = (None, None);
+        self.corridor.take_if(|_| goal.is_none());
+        self.corridor.iter_mut().for_each(|corridor| corridor.keep_for_coasting());
+    }
+
+    /// What its route answers, if it has one for this order.
+    #[inline]
+    pub(super) fn question(&self) -> Option<Question> {
+        self.corridor.as_ref()?.question
+    }
+
+    /// Notes that its route, if it has one, serves no better than this.
+    pub(super) fn doubt(&mut self, fitness: Fitness) {
+        self.corridor.iter_mut().for_each(|corridor| corridor.doubt(fitness));
     }
 
     /// Walks by this way from now on.
@@ -72,18 +89,16 @@ impl Navigator {
     }
 
     /// Moves the order on, and drops what its new stage has no use for.
-    #[inline]
     pub(super) fn apply(&mut self, event: Event) {
-        let took_routes = self.order.takes_routes();
         self.order.apply(event);
-        match event {
-            _ if !took_routes => {}
-            Event::Displaced => (self.corridor, self.request) = default(),
-            _ if !self.order.takes_routes() => (self.corridor, self.request) = default(),
-            Event::WayEnded(_) if self.order.is_cut_off() => self.corridor.follower.finish(),
-            Event::WayEnded(_) | Event::WayLost => {
-                self.corridor = self.corridor.take_for_coasting()
+        if event == Event::Displaced || !self.order.takes_routes() {
+            (self.corridor, self.request) = (None, None);
+        }
+        match (event, &mut self.corridor) {
+            (Event::WayEnded(_), Some(corridor)) if self.order.is_cut_off() => {
+                corridor.follower.finish()
             }
+            (Event::WayEnded(_) | Event::WayLost, Some(corridor)) => corridor.keep_for_coasting(),
             _ => {}
         }
     }

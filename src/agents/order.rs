@@ -157,18 +157,14 @@ impl Order {
         &self.stage
     }
 
-    /// Begins a new order, or withdraws this one. Returns false, and changes nothing, if that is
-    /// the order that stands.
-    #[inline]
-    pub fn give(&mut self, goal: Option<Goal>) -> bool {
-        let is_new = goal != self.goal;
-        if is_new {
+    /// Begins a new order, or withdraws this one. Repeating the one that stands changes nothing.
+    pub fn give(&mut self, goal: Option<Goal>) {
+        if goal != self.goal {
             let stage = if goal.is_some() { Stage::Searching } else { Stage::Idle };
             // Withdrawing an order is no news of what hinders the agent.
             let announced = self.announced.filter(|_| goal.is_none());
             *self = Self { id: OrderId(self.id.0.wrapping_add(1)), goal, stage, announced };
         }
-        is_new
     }
 
     #[inline]
@@ -323,11 +319,14 @@ mod tests {
     #[test]
     fn only_a_new_goal_or_one_that_was_reached_makes_a_new_order() {
         let mut order = Order::default();
-        assert!(order.give(GO) && !order.give(GO));
+        order.give(GO);
         let first = order.id();
+        order.give(GO);
         [ALL_THE_WAY, END].into_iter().for_each(|event| order.apply(event));
-        assert!(!order.give(None) && order.id() == first);
-        assert!(order.give(GO) && order.id() != first);
+        order.give(None);
+        assert_eq!((order.id(), order.state(false)), (first, AgentState::Arrived));
+        order.give(GO);
+        assert_ne!(order.id(), first);
         assert_eq!((order.state(false), order.take_news()), (AgentState::Searching, None));
     }
 

@@ -72,7 +72,8 @@ pub(super) fn read(
             Ok(_) if order.reach.is_nan() => Err(Event::Hindered(Failure::InvalidTarget)),
             pack => pack,
         });
-        steering.pack = pack.and_then(Result::ok);
+        (steering.pack, steering.reach) =
+            (pack.and_then(Result::ok), chase.map_or(0.0, |it| it.reach));
         match (pack, body.fault) {
             (Some(Err(Event::TargetGone)), _) => navigator.apply(Event::TargetGone),
             (_, Some(cause)) => navigator.apply(Event::Hindered(cause)),

@@ -46,7 +46,7 @@ pub(super) fn pursue(
 
     let is_joined = || map.views().joins(body.size, body.position, pack.target_tile());
     let Some(field) = pack.heading(grid, body.position) else {
-        let has_own_route = navigator.corridor.question.is_some() && !pack.shares_fields();
+        let has_own_route = navigator.question().is_some() && !pack.shares_fields();
         if !has_own_route && *navigator.order.stage() != Stage::Searching {
             navigator.apply(Event::WayLost);
         }

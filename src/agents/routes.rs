@@ -47,7 +47,7 @@ pub(super) fn collect_and_request(
         {
             upkeep.count_search(body.size, plan.expanded);
             navigator.report =
-                Some(SearchReport { cost: plan.cost, expanded: plan.expanded, time });
+                Some(Box::new(SearchReport { cost: plan.cost, expanded: plan.expanded, time }));
             take_up(plan, request.question, goal, (&grid, &edits), body, navigator);
         }
         check(goal, (&grid, &edits), body, navigator);
@@ -60,7 +60,8 @@ pub(super) fn collect_and_request(
         let priority = if urgent { Priority::Urgent } else { need };
         let is_asked =
             |request: &Request| request.priority != Priority::Refine || need == Priority::Refine;
-        if navigator.request.as_ref().is_some_and(is_asked) || (*count >= MOST_PER_TICK && !urgent)
+        if navigator.request.as_deref().is_some_and(is_asked)
+            || (*count >= MOST_PER_TICK && !urgent)
         {
             continue;
         }
@@ -71,12 +72,11 @@ pub(super) fn collect_and_request(
         let (views, size, from) = (grid.views().clone(), body.size, body.position);
         let answer = searches.search(priority, 0, async move {
             let mut time = Duration::ZERO;
-            (
-                timed(views.plan_in_slices(size, from, goal, effort), |slice| time += slice).await,
-                time,
-            )
+            // Its state is large, so it takes no room until its turn comes.
+            let search = Box::pin(views.plan_in_slices(size, from, goal, effort));
+            (timed(search, |slice| time += slice).await, time)
         });
-        navigator.request = Some(Request { question, priority, answer });
+        navigator.request = Some(Box::new(Request { question, priority, answer }));
     }
 }
 
@@ -90,8 +90,11 @@ fn need(
     tick: u64,
     has_time: bool,
 ) -> Option<Priority> {
-    let Corridor { follower, question, fitness, .. } = &navigator.corridor;
-    let Some(asked) = question else { return Some(Priority::Order) };
+    let Some(Corridor { follower, question: Some(asked), fitness, .. }) =
+        navigator.corridor.as_deref()
+    else {
+        return Some(Priority::Order);
+    };
     let remaining = || follower.remaining(body.position);
     let has_strayed =
         asked.goal != goal && (tick - asked.tick) as f32 >= (remaining() / 2.0).min(60.0);
@@ -108,14 +111,14 @@ fn need(
 /// reach, not even while the search for the way there is under way.
 #[inline]
 fn check(goal: Tile, (grid, edits): (&NavGrid, &Edits), body: &Body, navigator: &mut Navigator) {
-    let Some(asked) = navigator.corridor.question else {
+    let Some((asked, corridor)) = navigator.question().zip(navigator.corridor.as_mut()) else {
         // It was following a field, and its pack has dwindled.
         if matches!(navigator.order.stage(), Stage::Unreachable { .. }) {
             navigator.apply(Event::WayLost);
         }
         return;
     };
-    let has_news = navigator.corridor.check(edits, grid.grid(), body) || asked.goal != goal;
+    let has_news = corridor.check(edits, grid.grid(), body) || asked.goal != goal;
     let has_stopped = matches!(navigator.order.stage(), Stage::Unreachable { .. });
     if navigator.is_cut_off()
         && (has_news || has_stopped)
@@ -148,5 +151,5 @@ fn take_up(
         }
         _ => navigator.walk(Way::Route { cut_off }),
     }
-    navigator.corridor = corridor;
+    navigator.corridor = Some(Box::new(corridor));
 }

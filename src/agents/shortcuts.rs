@@ -61,11 +61,12 @@ pub(super) fn review(
         review.shortcuts = shortcuts;
         for (Walker { entity, question, .. }, remedy) in helped {
             let Ok((_, body, mut navigator)) = agents.get_mut(entity) else { continue };
-            match remedy {
-                _ if navigator.corridor.question != Some(question) => {}
-                Remedy::SearchAgain => navigator.corridor.doubt(Fitness::Improvable),
-                Remedy::Straighten(points) => {
-                    navigator.corridor.straighten(points, review.began, grid.grid(), body)
+            let corridor = navigator.corridor.as_mut().filter(|it| it.question == Some(question));
+            match (corridor, remedy) {
+                (None, _) => {}
+                (Some(corridor), Remedy::SearchAgain) => corridor.doubt(Fitness::Improvable),
+                (Some(corridor), Remedy::Straighten(points)) => {
+                    corridor.straighten(points, review.began, grid.grid(), body)
                 }
             }
         }
@@ -75,16 +76,19 @@ pub(super) fn review(
     }
     review.next_tick = searches.tick() + REVIEW_TICKS;
 
+    if edits.last_cheaper == EditMark::default() {
+        return;
+    }
     let mut walkers = Vec::new();
     for (entity, body, mut navigator) in &mut agents {
-        let corridor = &navigator.corridor;
+        let Some(corridor) = &mut navigator.corridor else { continue };
         let Some((question, end)) = corridor.question.zip(corridor.follower.end()) else {
             continue;
         };
         if corridor.reviewed >= edits.last_cheaper || corridor.fitness != Fitness::Good {
             continue;
         }
-        let reviewed = std::mem::replace(&mut navigator.corridor.reviewed, edits.mark());
+        let reviewed = std::mem::replace(&mut corridor.reviewed, edits.mark());
         let way = [&[body.position], navigator.waypoints()].concat();
         let (size, is_cut_off) = (body.size, navigator.is_cut_off());
         walkers.push(Walker { entity, question, reviewed, size, is_cut_off, way, end });

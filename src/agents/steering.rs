@@ -1,8 +1,8 @@
 //! Decides where each agent wants to go this tick.
 
 use super::{
-    Agent, Body, Chase, NavGrid, Navigator, Packs, Searches,
-    corridor::Fitness,
+    Agent, Body, NavGrid, Navigator, Packs, Searches,
+    corridor::{Corridor, Fitness},
     gatherings::Gatherings,
     order::{Goal, Order, Place, Stage, Way},
     pursuit::pursue,
@@ -39,6 +39,8 @@ pub(super) struct Steering {
     pub index: u32,
     /// The index of its pack, while it chases.
     pub pack: Option<u32>,
+    /// A copy of [`Chase::reach`](super::Chase::reach), which is slow to look up.
+    pub reach: f32,
 }
 
 /// Does `work` for each agent, in no fixed order.
@@ -64,20 +66,23 @@ pub(super) fn steer(
     packs: Res<Packs>,
     searches: Res<Searches>,
     gatherings: Res<Gatherings>,
-    agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Steering, Option<&Chase>)>,
+    agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Steering)>,
 ) {
     let grid = map.grid();
-    for_each_agent(agents, |(entity, agent, body, navigator, steering, chase)| {
-        let (navigator, Steering { member, pack, .. }) =
+    for_each_agent(agents, |(entity, agent, body, navigator, steering)| {
+        let (navigator, Steering { member, pack, reach, .. }) =
             (navigator.into_inner(), steering.into_inner());
         let turn = searches.tick() + u64::from(entity.index_u32());
-        if navigator.corridor.off_course && turn.is_multiple_of(RECHECK_TICKS) {
-            get_back_on_course(grid, body, navigator);
+        if let Some(corridor) = &mut navigator.corridor
+            && corridor.off_course
+            && turn.is_multiple_of(RECHECK_TICKS)
+        {
+            get_back_on_course(grid, body, corridor);
         }
-        let pursuit = packs.get(*pack).zip(chase).filter(|_| !navigator.order.is_held());
-        let pace = agent.speed.min(1000.0) / grid.cost(body.tile()).unwrap_or(1.0);
+        let pursuit = packs.get(*pack).filter(|_| !navigator.order.is_held());
+        let pace = agent.speed.min(1000.0) / body.ground_cost;
         if !turn.is_multiple_of(HORDE_TICKS)
-            && pursuit.is_some_and(|(pack, _)| pack.is_horde())
+            && pursuit.is_some_and(|pack| pack.is_horde())
             && may_coast(member, &navigator.order, pace)
         {
             member.remaining -= (body.position - member.position).dot(member.heading);
@@ -86,7 +91,7 @@ pub(super) fn steer(
             return;
         }
         let (heading, remaining) = pursuit
-            .and_then(|(pack, chase)| pursue(&map, pack, chase.reach, body, navigator))
+            .and_then(|pack| pursue(&map, pack, *reach, body, navigator))
             .unwrap_or_else(|| follow(navigator, body.position));
 
         let group = group(&navigator.order, body.size);
@@ -148,8 +153,7 @@ fn group(order: &Order, size: Size) -> u64 {
 }
 
 #[inline]
-fn get_back_on_course(grid: &Grid, body: &Body, navigator: &mut Navigator) {
-    let corridor = &mut navigator.corridor;
+fn get_back_on_course(grid: &Grid, body: &Body, corridor: &mut Corridor) {
     corridor.off_course = false;
     // While its own physics holds it in a wall, another search would give the same route.
     if !corridor.follower.rejoin(grid, body.size, body.position) && body.is_in_the_open(grid) {
@@ -172,6 +176,6 @@ fn may_coast(last: &Member, order: &Order, pace: f32) -> bool {
 #[inline]
 fn follow(navigator: &Navigator, position: Vec2) -> (Vec2, f32) {
     let heading = |next: &Vec2| (*next - position).normalize_or(Vec2::X);
-    let remaining = navigator.corridor.follower.remaining(position);
+    let remaining = navigator.corridor.as_ref().map_or(0.0, |it| it.follower.remaining(position));
     (navigator.waypoints().first().map_or(Vec2::ZERO, heading), remaining)
 }

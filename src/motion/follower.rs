@@ -78,6 +78,26 @@ impl Follower {
         }
     }
 
+    /// Passes the waypoints that a body has left behind while this way was being found.
+    pub fn catch_up(&mut self, grid: &Grid, size: Size, position: Vec2) {
+        let Some(&start) = self.points.first() else { return };
+        let (mut left, mut nearest) = (2.0 * start.distance(position), (f32::INFINITY, 0));
+        for (passed, (from, to)) in self.legs(start).enumerate() {
+            let along = (position - from).dot((to - from).normalize_or_zero());
+            let beside = from.move_towards(to, along.max(0.0));
+            if beside.distance(position) < nearest.0
+                && grid.is_clear(position, beside, size.brushing())
+            {
+                nearest = (beside.distance(position), passed);
+            }
+            left -= from.distance(to);
+            if left < 0.0 {
+                break;
+            }
+        }
+        (0..nearest.1).for_each(|_| self.pass_waypoint());
+    }
+
     /// Picks up the way again after the body was pushed off it. Returns false if it can't.
     pub fn rejoin(&mut self, grid: &Grid, size: Size, position: Vec2) -> bool {
         while let [next, after, ..] = *self.ahead()

@@ -1,7 +1,7 @@
 //! Keeps a body out of blocked tiles.
 
 use super::Size;
-use crate::grid::{Grid, Tile};
+use crate::grid::{BLOCKED, Grid, Tile};
 use glam::Vec2;
 
 /// A body stops this far from a wall, so that rounding never puts it inside.
@@ -20,6 +20,11 @@ impl Size {
         if from.distance_squared(to) <= stride * stride {
             return self.pushed_out(grid, to).unwrap_or(from);
         }
+        self.slide_in_strides(grid, from, to, stride)
+    }
+
+    #[inline(never)]
+    fn slide_in_strides(self, grid: &Grid, from: Vec2, to: Vec2, stride: f32) -> Vec2 {
         let strides = (from.distance(to) / stride) as u32 + 1;
         let (mut position, mut deflection) = (from, Vec2::ZERO);
         for left in (0..strides).rev() {
@@ -61,20 +66,23 @@ impl Size {
     }
 
     /// The point moved clear of the walls that the body overlaps, or `None` if that fails.
-    #[inline]
+    #[inline(always)]
     fn pushed_out(self, grid: &Grid, point: Vec2) -> Option<Vec2> {
-        let (low, high) = self.bounds(point);
-        let is_open = |x, y| grid.is_open(Tile::new(x, y));
         // A body no wider than a tile can touch only the tiles under its corners.
-        let in_the_clear = self.span() == 1
-            && (is_open(low.x, low.y)
-                & is_open(high.x, low.y)
-                & is_open(low.x, high.y)
-                & is_open(high.x, high.y));
+        let (low, high) = (point - self.radius(), point + self.radius());
+        let is_open =
+            |row: &[f32], x: f32| row.get(x as i32 as usize).is_some_and(|&cost| cost != BLOCKED);
+        let (top, bottom) = (grid.rows().row(low.y as i32), grid.rows().row(high.y as i32));
+        let in_the_clear = (self.span() == 1) & (low.x >= 0.0) & (low.y >= 0.0)
+            && (is_open(top, low.x)
+                & is_open(top, high.x)
+                & is_open(bottom, low.x)
+                & is_open(bottom, high.x));
         if in_the_clear { Some(point) } else { self.resolve_contacts(grid, point) }
     }
 
     /// Deepest first, so that a body slides along a flat wall without catching on its seams.
+    #[inline(never)]
     fn resolve_contacts(self, grid: &Grid, mut point: Vec2) -> Option<Vec2> {
         for _ in 0..4 {
             let (low, high) = self.bounds(point);
