@@ -71,6 +71,7 @@ impl Plugin for NavPlugin {
             packs::refresh,
             shortcuts::review,
             routes::collect_and_request,
+            searches::start_work,
         );
         app.add_plugins(crate::jobs::plugin)
             .init_resource::<Delivery>()

@@ -57,8 +57,7 @@ pub(super) fn step(
             let (body, navigator) = (body.into_inner(), navigator.into_inner());
             let (member, reaction) = (&steering.member, crowd.reaction(steering.index as usize));
             let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
-            let corridor =
-                navigator.corridor.as_deref_mut().filter(|it| !it.follower.ahead().is_empty());
+            let corridor = navigator.corridor.as_mut().filter(|it| !it.follower.ahead().is_empty());
             body.previous = body.position;
             if own_physics {
                 if let Some(corridor) = corridor {
@@ -69,7 +68,9 @@ pub(super) fn step(
                     body.position =
                         stride(grid, body, corridor, member, reaction, velocity * seconds, seconds);
                 }
-                body.feel_ground(grid);
+                if body.position != body.previous {
+                    body.feel_ground(grid);
+                }
                 body.velocity = (body.position - body.previous) * seconds.recip();
             }
             let velocity =
@@ -151,9 +152,9 @@ fn track_progress(
     let has_joined = matches!(navigator.order.goal(), Some(Goal::Tile(_)))
         && reaction.meets_settled
         && (progress.is_done_edging() || is_inside());
-    if let Some(end) = corridor.follower.end()
-        && (has_joined || corridor.follower.ahead().is_empty())
+    if (has_joined || corridor.follower.ahead().is_empty())
         && corridor.fitness != Fitness::Broken
+        && let Some(end) = corridor.follower.end()
     {
         let distance = corridor.follower.remaining(body.position);
         navigator.apply(Event::WayEnded(Place { end, distance }));

@@ -13,8 +13,8 @@ use std::time::Duration;
 #[derive(Component, Default)]
 pub struct Navigator {
     pub(super) order: Order,
-    // Boxed, since a horde has none of these, and is the quicker for being small.
-    pub(super) corridor: Option<Box<Corridor>>,
+    pub(super) corridor: Option<Corridor>,
+    // Boxed, since they are seldom read, and a tick is the quicker for a small agent.
     pub(super) request: Option<Box<Request>>,
     pub(super) report: Option<Box<SearchReport>>,
 }

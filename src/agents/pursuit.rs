@@ -10,6 +10,8 @@ use bevy::prelude::*;
 
 /// This many tiles short of its reach, a chaser makes straight for its target if it can.
 const LAST_STEPS: f32 = 1.5;
+/// So does one with a long reach from this far, where its route would lead round a river.
+const TO_A_BANK: f32 = 16.0;
 /// A target must get this much past a chaser's reach before the chase resumes.
 const REACH_SLACK: f32 = 0.3;
 
@@ -30,6 +32,9 @@ pub(super) fn pursue(
         _ if gap <= reach + slack => Some(reach),
         short if short <= LAST_STEPS.max(body.size.radius() / 2.0) => {
             stop(grid, pack, reach, gap, body)
+        }
+        short if reach >= 1.0 && short <= TO_A_BANK => {
+            has_bank_ahead(grid, pack, short, body).then_some(reach)
         }
         _ => None,
     };
@@ -75,4 +80,13 @@ fn stop(grid: &Grid, pack: &Pack, reach: f32, gap: f32, body: &Body) -> Option<f
     let is_on_its_tile =
         || size.block_at(grid, body.position) == size.block_at(grid, pack.target_tile().centre());
     if gap_at_end <= reach { Some(reach) } else { is_on_its_tile().then_some(gap_at_end + 0.1) }
+}
+
+/// Whether `short` tiles straight on, over ground no worse than this, it would be in reach across
+/// something that blocks.
+fn has_bank_ahead(grid: &Grid, pack: &Pack, short: f32, body: &Body) -> bool {
+    let bank = body.position.move_towards(pack.target.position, short);
+    !grid.is_clear(bank, pack.target.position, 0.0)
+        && grid.is_clear(body.position, bank, body.size.radius())
+        && grid.line_cost(body.position, bank) <= 1.01 * short * body.ground_cost.max(1.0)
 }

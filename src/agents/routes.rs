@@ -18,7 +18,7 @@ use bevy::prelude::*;
 use std::time::Duration;
 
 /// The most requests in one tick, which keeps a mass order from stalling a frame.
-const MOST_PER_TICK: u32 = 2500;
+const MOST_PER_TICK: u32 = 2000;
 /// With this many searches under way, further routes are left unsmoothed. Each is asked for again
 /// once there is time.
 const BUSY: u32 = 64;
@@ -91,7 +91,7 @@ fn need(
     has_time: bool,
 ) -> Option<Priority> {
     let Some(Corridor { follower, question: Some(asked), fitness, .. }) =
-        navigator.corridor.as_deref()
+        navigator.corridor.as_ref()
     else {
         return Some(Priority::Order);
     };
@@ -151,5 +151,5 @@ fn take_up(
         }
         _ => navigator.walk(Way::Route { cut_off }),
     }
-    navigator.corridor = Some(Box::new(corridor));
+    navigator.corridor = Some(corridor);
 }

@@ -1,6 +1,6 @@
 //! Starts searches as jobs, and decides on which tick their answers are used.
 
-use crate::jobs::{Job, Jobs, Priority, timed};
+use crate::jobs::{Job, Jobs, Priority, Runner, timed};
 use bevy::{platform::time::Instant, prelude::*};
 use std::{
     sync::{
@@ -37,6 +37,8 @@ pub enum Delivery {
 #[derive(Resource, Default)]
 pub struct Searches {
     jobs: Jobs,
+    /// This tick's jobs. Queued one by one, they would fight the workers for the lock.
+    staged: Vec<(Priority, Arc<dyn Runner>)>,
     totals: Arc<Totals>,
     delivery: Delivery,
     tick: u64,
@@ -134,7 +136,9 @@ impl Searches {
             }
         };
         let due = delay.map(|delay| self.tick + u64::from(delay) + ticks);
-        Pending { job: self.jobs.spawn(priority, work), due }
+        let (job, runner) = Job::new(work);
+        self.staged.push((priority, runner));
+        Pending { job, due }
     }
 
     #[inline]
@@ -176,4 +180,11 @@ pub(super) fn read_settings(
 
 pub(super) fn begin_tick(mut searches: ResMut<Searches>) {
     searches.tick += 1;
+}
+
+pub(super) fn start_work(searches: ResMut<Searches>) {
+    let Searches { jobs, staged, .. } = searches.into_inner();
+    if !staged.is_empty() {
+        jobs.queue(staged.drain(..));
+    }
 }

@@ -32,13 +32,14 @@ enum State<T> {
 }
 
 /// A job as the queue holds it.
-pub(super) trait Runner: Send + Sync {
+pub trait Runner: Send + Sync {
     /// Works up to the next pause. It is ready when there is nothing more to do.
     fn run_slice(&self) -> Poll<()>;
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub(super) fn new(work: impl Future<Output = T> + Send + 'static) -> (Self, Arc<dyn Runner>) {
+    /// A job that is yet to be queued.
+    pub fn new(work: impl Future<Output = T> + Send + 'static) -> (Self, Arc<dyn Runner>) {
         let (is_done, is_cancelled, is_detached) = Default::default();
         let state = Mutex::new(State::Working(Box::pin(work)));
         let shared = Arc::new(Shared { state, is_done, is_cancelled, is_detached });

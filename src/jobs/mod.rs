@@ -6,7 +6,7 @@
 mod job;
 mod queue;
 
-pub(crate) use job::{Job, timed};
+pub(crate) use job::{Job, Runner, timed};
 pub(crate) use queue::Priority;
 
 use bevy::{
@@ -54,26 +54,31 @@ impl Jobs {
         work: impl Future<Output = T> + Send + 'static,
     ) -> Job<T> {
         let (job, runner) = Job::new(work);
-        let (kind, mut queue) = (priority.pool(), self.lock());
-        queue.push(priority, runner);
-        if self.frame_budget.is_none() {
-            let pool: &TaskPool = match kind {
-                Pool::Compute => AsyncComputeTaskPool::get_or_init(TaskPool::default),
-                Pool::Io => IoTaskPool::get_or_init(TaskPool::default),
-            };
-            if queue.hire(kind, pool.thread_num()) {
-                drop(queue);
-                let jobs = self.clone();
-                let worker = async move {
-                    while jobs.run_slice(Some(kind)) {
-                        // The pool is shared with the rest of the game.
-                        yield_now().await;
-                    }
-                };
-                pool.spawn(worker).detach();
+        self.queue([(priority, runner)]);
+        job
+    }
+
+    /// Queues jobs that were made with [`Job::new`], all under one lock.
+    pub(crate) fn queue(&self, jobs: impl IntoIterator<Item = (Priority, Arc<dyn Runner>)>) {
+        let (mut queue, mut hired) = (self.lock(), Vec::new());
+        for (priority, runner) in jobs {
+            queue.push(priority, runner);
+            let pool = priority.pool();
+            if self.frame_budget.is_none() && queue.hire(pool, task_pool(pool).thread_num()) {
+                hired.push(pool);
             }
         }
-        job
+        drop(queue);
+        for pool in hired {
+            let jobs = self.clone();
+            let worker = async move {
+                while jobs.run_slice(Some(pool)) {
+                    // The pool is shared with the rest of the game.
+                    yield_now().await;
+                }
+            };
+            task_pool(pool).spawn(worker).detach();
+        }
     }
 
     /// Drops a value off the frame. Giving megabytes back to the system takes milliseconds.
@@ -85,14 +90,21 @@ impl Jobs {
     /// was one.
     fn run_slice(&self, pool: Option<Pool>) -> bool {
         let Some((priority, runner)) = self.lock().pop(pool) else { return false };
-        let began = Instant::now();
-        let paused = runner.run_slice().is_pending().then_some(runner);
-        self.lock().account(priority, began.elapsed(), paused);
+        if runner.run_slice().is_pending() {
+            self.lock().put_back(priority, runner);
+        }
         true
     }
 
     fn lock(&self) -> MutexGuard<'_, Queue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn task_pool(pool: Pool) -> &'static TaskPool {
+    match pool {
+        Pool::Compute => AsyncComputeTaskPool::get_or_init(TaskPool::default),
+        Pool::Io => IoTaskPool::get_or_init(TaskPool::default),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Decides which job gets the next slice.
 
 use super::job::Runner;
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{collections::VecDeque, sync::Arc};
 
 /// What a job is for. Jobs of one kind go first come, first served.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,12 +46,12 @@ impl Priority {
         if self as usize <= Self::Tables as usize { Pool::Compute } else { Pool::Io }
     }
 
-    /// Its share of the time while others wait too. Only urgent work may keep the rest waiting for
+    /// Its share of the slices while others wait too. Only urgent work may keep the rest waiting for
     /// good: if a stream of orders did, the tables that they need would never come.
-    fn share(self) -> Option<u32> {
+    fn share(self) -> Option<u64> {
         match self {
             Self::Urgent => None,
-            Self::Order => Some(32),
+            Self::Order => Some(64),
             Self::Upkeep | Self::Review => Some(16),
             #[cfg(feature = "game")]
             Self::File => Some(16),
@@ -61,20 +61,20 @@ impl Priority {
     }
 }
 
-/// Stride scheduling: each kind of job runs up a debt of time, the slower the larger its share, and
+/// Stride scheduling: each kind of job runs up a debt, the slower the larger its share, and
 /// the least in debt goes next.
 #[derive(Default)]
 pub(super) struct Queue {
     lanes: [Lane; KINDS],
     /// For each pool, the debt of the lane that ran last, and how many workers it has.
-    clocks: [Duration; 2],
+    clocks: [u64; 2],
     workers: [usize; 2],
 }
 
 #[derive(Default)]
 struct Lane {
     jobs: VecDeque<(Priority, Arc<dyn Runner>)>,
-    debt: Duration,
+    debt: u64,
 }
 
 impl Queue {
@@ -110,14 +110,13 @@ impl Queue {
                 *clock = lane.debt.max(*clock);
             }
         }
+        lane.debt += job.0.share().map_or(0, |share| 64 / share);
         Some(job)
     }
 
-    /// Charges a slice to its lane. A job that has only `paused` keeps its place at the front.
-    pub fn account(&mut self, priority: Priority, time: Duration, paused: Option<Arc<dyn Runner>>) {
-        let lane = &mut self.lanes[priority as usize];
-        lane.debt += priority.share().map_or(Duration::ZERO, |share| time / share);
-        paused.into_iter().for_each(|job| lane.jobs.push_front((priority, job)));
+    /// A job that has only paused keeps its place at the front.
+    pub fn put_back(&mut self, priority: Priority, job: Arc<dyn Runner>) {
+        self.lanes[priority as usize].jobs.push_front((priority, job));
     }
 }
 
@@ -127,16 +126,16 @@ mod tests {
     use crate::jobs::Job;
 
     #[test]
-    fn orders_get_most_of_the_time_but_starve_nothing() {
+    fn orders_get_most_slices_but_starve_nothing() {
         let (mut queue, mut slices) = (Queue::default(), [0; KINDS]);
         for priority in [Priority::Tables, Priority::Refine, Priority::Repath, Priority::Order] {
             queue.push(priority, Job::new(async {}).1);
         }
-        for _ in 0..480 {
+        for _ in 0..800 {
             let (priority, job) = queue.pop(None).unwrap();
             slices[priority as usize] += 1;
-            queue.account(priority, Duration::from_micros(64), Some(job));
+            queue.put_back(priority, job);
         }
-        assert_eq!(slices[..=Priority::Tables as usize], [0, 320, 0, 0, 80, 40, 0, 40]);
+        assert_eq!(slices[..=Priority::Tables as usize], [0, 640, 0, 0, 80, 40, 0, 40]);
     }
 }

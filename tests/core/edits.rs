@@ -136,6 +136,12 @@ fn tables_still_save_most_of_the_work_after_edits() {
     let rng = &mut Rng::with_seed(4);
     for (muddy, costs) in [(false, &[None][..]), (true, &[None, Some(0.3), Some(1.0), Some(4.0)])] {
         let mut grid = landscape(rng, 200, muddy);
+        // Long walls, of which the octile distance knows nothing.
+        for y in 0..170 {
+            [(60, y), (130, 199 - y)]
+                .into_iter()
+                .for_each(|tile| grid.set(tile.into(), None).unwrap());
+        }
         Snapshot::of(&grid).prepare();
         let (mut with, mut without) = (0, 0);
         for _ in 0..200 {

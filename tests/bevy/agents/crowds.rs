@@ -1,6 +1,6 @@
 //! Faults that users of other pathfinders have met with crowds.
 
-use super::world::TestWorld;
+use super::world::{TestWorld, shuffled};
 use bevy::prelude::*;
 use orcstar::{
     Grid, Tile,
@@ -117,7 +117,13 @@ fn a_crowd_pressing_on_a_thin_wall_stays_on_its_side() {
 
 #[test]
 fn a_crowd_sent_to_one_tile_comes_to_rest_around_it() {
-    let mut world = walled(70, 40, |_, _| false);
+    rests_within(7.5, Delivery::AfterTicks(1));
+    // Those who set off late trail behind.
+    rests_within(8.2, shuffled(8));
+}
+
+fn rests_within(radius: f32, delivery: Delivery) {
+    let mut world = walled(70, 40, |_, _| false).with(delivery);
     let agents = block(&mut world, (2, 10), 10, 200);
     agents.iter().for_each(|&agent| world.send(agent, 45, 20));
     world.until(&agents, Arrived, 25);
@@ -126,7 +132,7 @@ fn a_crowd_sent_to_one_tile_comes_to_rest_around_it() {
     let distances =
         agents.iter().map(|&agent| world.position(agent).distance(Tile::new(45, 20).centre()));
     let furthest = distances.fold(0.0, f32::max);
-    assert!(furthest < 7.5, "{furthest}");
+    assert!(furthest < radius, "{furthest}");
     assert!(world.tightest(&agents) > 0.62, "{}", world.tightest(&agents));
     assert!(world.restlessness(&agents) < 0.05);
 }
@@ -134,7 +140,7 @@ fn a_crowd_sent_to_one_tile_comes_to_rest_around_it() {
 #[test]
 fn chasers_surround_their_target_without_stacking_or_shivering() {
     for count in [6, 15, 60, 150, 400] {
-        let mut world = walled(60, 60, |_, _| false);
+        let mut world = walled(60, 60, |_, _| false).with(Delivery::AfterTicks(1));
         let prey = world.spawn(35, 30);
         let chasers = block(&mut world, (2, 20), 20, count);
         chasers.iter().for_each(|&chaser| world.give(chaser, Chase::new(prey)));

@@ -267,9 +267,10 @@ fn reach_spans_whatever_lies_between() {
             chasers.push(world.spawn(0, 0));
             chasers.iter().for_each(|&chaser| world.give(chaser, Chase { target: prey, reach }));
             let trail = world.until(&chasers[others..], State::InReach, 4);
+            let end = *trail.last().unwrap();
             assert!(
-                trail.last().unwrap().distance(target) < furthest
-                    && trail.iter().all(|point| point.y < 3.0)
+                end.distance(target) < furthest && trail.iter().all(|point| point.y < 3.0),
+                "{target}: {end}"
             );
             world.run(3.0);
             assert_eq!(
