@@ -33,7 +33,7 @@ enum Works {
     /// Every third edit fells a tree or fills in a bank.
     Digging,
     /// Every fourth does that, and every fourth lays a tile of road.
-    RoadWorks,
+    Paving,
 }
 
 fn main() -> Result {
@@ -47,7 +47,7 @@ fn main() -> Result {
         "| edits | an order's wait: median, 99th percentile, ms | searches a second | CPU, share of a core |"
     );
     println!("| --- | --- | --- | --- |");
-    for works in [Works::Nothing, Works::Building, Works::Digging, Works::RoadWorks] {
+    for works in [Works::Nothing, Works::Building, Works::Digging, Works::Paving] {
         colony(&grid, works)?;
     }
     println!(

@@ -139,7 +139,9 @@ pub(super) fn place(
 
         let is_new = body.shown.replace(translation).is_none();
         let is_teleported = is_new || (is_moved && !own_physics);
-        let is_displaced = std::mem::replace(&mut body.size, size) != size || is_teleported;
+        let old_size = std::mem::replace(&mut body.size, size);
+        // A route serves all bodies that need the same gaps.
+        let is_displaced = old_size.span() != size.span() || is_teleported;
         let has_left_tile = is_moved && Tile::containing(position) != body.tile();
         if is_teleported {
             body.velocity = Vec2::ZERO;
@@ -150,12 +152,14 @@ pub(super) fn place(
         if is_displaced {
             navigator.apply(Event::Displaced);
         }
-        if is_displaced || has_left_tile || edits.news != News::None {
+        if is_displaced || old_size != size || has_left_tile || edits.news != News::None {
             let room = size.nearest_room(grid.grid(), position);
             body.fault = room.is_none().then_some(Failure::NoRoom);
             if let Some(room) = room.filter(|&room| room != position && !own_physics) {
                 body.position = room;
-                navigator.doubt(Fitness::Broken);
+                if room.distance(position) > (size.radius() - old_size.radius()).max(0.0) + 0.1 {
+                    navigator.doubt(Fitness::Broken);
+                }
             }
             body.feel_ground(grid.grid());
         }

@@ -123,5 +123,9 @@ pub(super) fn record(mut grid: ResMut<NavGrid>, mut edits: ResMut<Edits>) {
         edits.openings.clear();
         edits.end.0 += 1;
     }
+}
+
+/// Comes after the tables have been swapped, so as not to hold on to the old ones.
+pub(super) fn remember(grid: Res<NavGrid>, mut edits: ResMut<Edits>) {
     edits.seen = Some((grid.revision(), grid.grid().clone(), grid.heritage().clone()));
 }

@@ -67,6 +67,7 @@ impl Plugin for NavPlugin {
             edits::record,
             body::place,
             tables::keep_up,
+            edits::remember,
             orders::read,
             packs::refresh,
             shortcuts::review,

@@ -5,7 +5,7 @@
 
 use super::{
     NavGrid, Searches,
-    edits::{EditMark, Edits},
+    edits::{EditMark, Edits, News},
     order::Event,
     searches::Pending,
 };
@@ -43,7 +43,7 @@ pub(super) struct Target {
 }
 
 pub(super) struct Pack {
-    entity: Entity,
+    pub entity: Entity,
     size: Size,
     members: u32,
     pub target: Target,
@@ -108,6 +108,11 @@ impl Packs {
 }
 
 impl Pack {
+    fn drop_fields(&mut self, searches: &mut Searches) {
+        self.far.field.take().into_iter().for_each(|field| searches.free(field));
+        (self.near, self.far) = default();
+    }
+
     fn key(&self) -> (Entity, u8) {
         (self.entity, self.size.span())
     }
@@ -166,13 +171,16 @@ pub(super) fn refresh(
     let far_ticks =
         Searches::ticks_for(grid.grid().width() as usize * grid.grid().height() as usize);
     for pack in &mut packs.packs {
+        if !pack.shares_fields() || edits.news == News::Replaced {
+            pack.drop_fields(&mut searches);
+        }
         if !pack.shares_fields() {
-            (pack.near, pack.far) = default();
             continue;
         }
-        for shared in [&mut pack.near, &mut pack.far] {
+        for (shared, is_far) in [(&mut pack.near, false), (&mut pack.far, true)] {
             if let Some(field) = searches.collect(&mut shared.pending) {
-                shared.field = Some(field);
+                let old = shared.field.replace(field);
+                old.filter(|_| is_far).into_iter().for_each(|old| searches.free(old));
             }
         }
         let (size, target) =

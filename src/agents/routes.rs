@@ -3,7 +3,7 @@
 use super::{
     Body, NavGrid, Navigator, Packs, SearchReport, Searches, Urgent,
     corridor::{Corridor, Fitness, Question},
-    edits::Edits,
+    edits::{Edits, News},
     navigator::Request,
     order::{Event, Goal, Stage, Way},
     steering::Steering,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     grid::Tile,
     jobs::{Priority, timed},
-    motion::{Effort, Plan},
+    motion::{Dormant, Effort, Plan},
 };
 use bevy::prelude::*;
 use std::time::Duration;
@@ -69,9 +69,9 @@ pub(super) fn collect_and_request(
         let effort =
             if has_time || need == Priority::Refine { Effort::Thorough } else { Effort::Quick };
         let question = Question { goal, tick: searches.tick(), edits: edits.mark(), effort };
-        let (views, size, from) = (grid.views().clone(), body.size, body.position);
+        let (views, size, from) = (Dormant::of(grid.views()), body.size, body.position);
         let answer = searches.search(priority, 0, async move {
-            let mut time = Duration::ZERO;
+            let (views, mut time) = (views.wake(), Duration::ZERO);
             // Its state is large, so it takes no room until its turn comes.
             let search = Box::pin(views.plan_in_slices(size, from, goal, effort));
             (timed(search, |slice| time += slice).await, time)
@@ -119,10 +119,11 @@ fn check(goal: Tile, (grid, edits): (&NavGrid, &Edits), body: &Body, navigator: 
         return;
     };
     let has_news = corridor.check(edits, grid.grid(), body) || asked.goal != goal;
+    // Finding the regions of a new map is no work for the frame.
     let has_stopped = matches!(navigator.order.stage(), Stage::Unreachable { .. });
     if navigator.is_cut_off()
         && (has_news || has_stopped)
-        && grid.views().joins(body.size, body.position, goal)
+        && (edits.news == News::Replaced || grid.views().joins(body.size, body.position, goal))
     {
         navigator.apply(Event::WayLost);
     }
@@ -141,7 +142,10 @@ fn take_up(
     let cut_off = !plan.reaches_goal;
     let mut corridor = Corridor::new(plan.points, question, grid.grid(), body);
     let has_news = corridor.check(edits, grid.grid(), body) || question.goal != goal;
-    let has_opened = cut_off && has_news && grid.views().joins(body.size, body.position, goal);
+    let has_opened = cut_off
+        && has_news
+        && (edits.since(question.edits).is_none()
+            || grid.views().joins(body.size, body.position, goal));
     if has_opened || corridor.is_blocked_nearby(grid.grid(), body) {
         return;
     }

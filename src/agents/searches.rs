@@ -164,8 +164,8 @@ impl Searches {
     }
 
     /// Drops something large off the frame.
-    pub(super) fn free(&self, value: impl Send + 'static) {
-        self.jobs.free(value);
+    pub(super) fn free(&mut self, value: impl Send + 'static) {
+        self.start(Priority::Free, 0, async { drop(value) }).job.detach();
     }
 }
 

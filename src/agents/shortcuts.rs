@@ -14,11 +14,13 @@ use crate::{
     work::{Pace, pause},
 };
 use bevy::prelude::*;
+use std::time::Duration;
 
-/// The ticks from one review to the next, at least.
-const REVIEW_TICKS: u64 = 36;
-/// A shortcut is worth a search if it may save this share of the rest of the way, and one step.
-const WORTHWHILE: f64 = 0.03;
+/// The time from one review to the next, at least.
+const INTERVAL: Duration = Duration::from_millis(550);
+/// A shortcut is worth a search if it may save one step and this share of the rest of the way, or
+/// that many steps.
+const WORTHWHILE: (f64, f64) = (0.03, 10.0);
 /// A smaller one within this many tiles of a bend has the way pulled taut again, or the walker would
 /// be seen to go round nothing.
 const AT_A_BEND: f32 = 1.5;
@@ -30,7 +32,7 @@ pub(super) struct Review {
     began: EditMark,
     /// Empty while a review has them.
     shortcuts: Shortcuts,
-    next_tick: u64,
+    next_at: Duration,
 }
 
 enum Remedy {
@@ -51,7 +53,7 @@ struct Walker {
 }
 
 pub(super) fn review(
-    grid: Res<NavGrid>,
+    (grid, time): (Res<NavGrid>, Res<Time>),
     mut edits: ResMut<Edits>,
     mut searches: ResMut<Searches>,
     mut agents: Query<(Entity, &Body, &mut Navigator)>,
@@ -71,10 +73,10 @@ pub(super) fn review(
             }
         }
     }
-    if review.pending.is_some() || searches.tick() < review.next_tick {
+    if review.pending.is_some() || time.elapsed() < review.next_at {
         return;
     }
-    review.next_tick = searches.tick() + REVIEW_TICKS;
+    review.next_at = time.elapsed() + INTERVAL;
 
     if edits.last_cheaper == EditMark::default() {
         return;
@@ -151,13 +153,16 @@ impl Walker {
                 shortcuts.can_save(shortcut, size, self.question.edits, least)
             })
         };
+        let worthwhile =
+            |cost: f64, step: f64| (step + WORTHWHILE.0 * cost).min(WORTHWHILE.1 * step);
         // The way costs at least this, which spares most walkers the pricing of it.
         let least_cost = view.layout().real_cost(view.layout().octile(from, end));
-        if can_save(step + WORTHWHILE * least_cost).next().is_none() {
+        if can_save(worthwhile(least_cost, step)).next().is_none() {
             return false;
         }
         let cost = cost_by_tiles(grid, &self.way);
-        let worthwhile = step + WORTHWHILE * cost;
+        let length: f32 = self.way.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        let worthwhile = worthwhile(cost, step.max(cost / f64::from(length.max(1.0))));
         let areas: Vec<_> =
             can_save(worthwhile).map(|shortcut| blocks_over(shortcut.area, size)).collect();
         view.may_cost_less(from, end, cost - worthwhile, &areas).await

@@ -79,7 +79,10 @@ pub(super) fn steer(
         {
             get_back_on_course(grid, body, corridor);
         }
-        let pursuit = packs.get(*pack).filter(|_| !navigator.order.is_held());
+        let pursuit = packs.get(*pack).filter(|pack| {
+            // Its order may have changed since the packs were counted.
+            navigator.order.goal() == Some(Goal::Entity(pack.entity)) && !navigator.order.is_held()
+        });
         let pace = agent.speed.min(1000.0) / body.ground_cost;
         if !turn.is_multiple_of(HORDE_TICKS)
             && pursuit.is_some_and(|pack| pack.is_horde())

@@ -19,7 +19,7 @@ const FLOODS: usize = 12;
 /// A new map gets tables when it has stood for this many ticks, in case yet another comes.
 const QUIET_TICKS: u64 = 20;
 /// Tables that edits have weakened are built anew once searches have done this many times the work
-/// of building them, or the map has stood still for this many times as long as that takes.
+/// of building them, or the map has stood still for twice this many times as long as that takes.
 const PAYS_FROM: usize = 4;
 
 /// The state of each width's tables.
@@ -34,6 +34,8 @@ struct Upkeep {
     /// The size of some body that has this width.
     size: Option<Size>,
     has_begun: bool,
+    /// The tick on which this map came, until tables for it are begun.
+    new_since: Option<u64>,
     building: Option<Pending<Arc<Tables>>>,
     following: Option<Pending<Option<Arc<Tables>>>>,
     /// Whether there are edits that the tables have yet to take in.
@@ -72,14 +74,19 @@ pub(super) fn keep_up(
     upkeep.serve(Size::new(0.0));
 
     for (index, width) in upkeep.widths.iter_mut().enumerate() {
-        let mut install = |searches: &Searches, tables| {
+        let mut install = |searches: &mut Searches, tables| {
             let old = grid.install(index, tables);
             // Otherwise the last to let go of them would be the frame.
             old.into_iter().for_each(|old| searches.free(old));
         };
         width.lags |= edits.news == News::Edited;
         if edits.news == News::Replaced {
-            *width = Upkeep { size: width.size, has_begun: width.has_begun, ..default() };
+            *width = Upkeep {
+                size: width.size,
+                has_begun: width.has_begun,
+                new_since: Some(searches.tick()),
+                ..default()
+            };
             install(searches, None);
         } else if let Some(tables) = searches.collect(&mut width.building) {
             (width.following, width.lags, width.expanded) = (None, true, 0);
@@ -90,22 +97,21 @@ pub(super) fn keep_up(
 
         let Some(size) = width.size.take() else { continue };
         let (views, tables) = (grid.views().clone(), grid.heritage().tables[index].clone());
-        let is_due = match &tables {
-            None => {
-                !width.has_begun || quiet_for >= QUIET_TICKS || width.expanded >= FLOODS * tiles
-            }
-            Some(tables) if tables.is_fresh() => {
+        let is_quiet = quiet_for >= QUIET_TICKS + 2 * PAYS_FROM as u64 * build_ticks;
+        let is_due = match (&tables, width.new_since) {
+            _ if !width.has_begun => true,
+            (_, Some(tick)) => searches.tick() - tick >= QUIET_TICKS,
+            (None, _) => is_quiet || width.expanded >= FLOODS * tiles,
+            (Some(tables), _) if tables.is_fresh() => {
                 width.expanded = 0;
                 false
             }
-            Some(_) => {
-                quiet_for >= QUIET_TICKS + PAYS_FROM as u64 * build_ticks
-                    || width.expanded / PAYS_FROM >= FLOODS * tiles
-            }
+            (Some(_), _) => is_quiet || width.expanded / PAYS_FROM >= FLOODS * tiles,
         };
         if is_due && width.building.is_none() {
-            let build = async move { views.for_size(size).prepare_in_slices().await };
+            let build = async move { views.for_size(size).build_tables().await };
             let building = searches.start(Priority::Tables, build_ticks, build);
+            width.new_since = None;
             let is_first = !std::mem::replace(&mut width.has_begun, true);
             match *delivery {
                 // A run with set ticks starts prepared, since it would only stall later instead.

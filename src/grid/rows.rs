@@ -57,6 +57,17 @@ impl Rows {
         Arc::ptr_eq(&self.bands, &other.bands)
     }
 
+    /// Whether it shares more of its rows with `one` than with `other`.
+    pub fn is_nearer_to(&self, one: &Self, other: &Self) -> bool {
+        let unshared = |rows: &Self, most: usize| {
+            let bands = self.bands.iter().zip(&*rows.bands).filter(|(a, b)| !Arc::ptr_eq(a, b));
+            let rows = bands.flat_map(|(a, b)| a.iter().zip(b.iter()));
+            rows.filter(|(a, b)| !Arc::ptr_eq(a, b)).take(most).count()
+        };
+        let from_one = unshared(one, usize::MAX);
+        from_one < unshared(other, from_one + 1)
+    }
+
     /// The tiles here whose cost differs in `other`, in reading order.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Tile> + 'a {
         (0..self.bands.len()).flat_map(|band| {

@@ -48,6 +48,7 @@ impl Jobs {
     }
 
     /// Queues `work`. Dropping the result cancels it at its next pause.
+    #[cfg(any(feature = "game", test))]
     pub(crate) fn spawn<T: Send + 'static>(
         &self,
         priority: Priority,
@@ -82,6 +83,7 @@ impl Jobs {
     }
 
     /// Drops a value off the frame. Giving megabytes back to the system takes milliseconds.
+    #[cfg(feature = "game")]
     pub(crate) fn free(&self, value: impl Send + 'static) {
         self.spawn(Priority::Free, async { drop(value) }).detach();
     }

@@ -25,5 +25,5 @@ pub use follower::Follower;
 pub use size::Size;
 pub use smooth::Effort;
 #[cfg(feature = "plugin")]
-pub(crate) use views::{Heritage, SPANS};
+pub(crate) use views::{Dormant, Heritage, SPANS};
 pub use views::{Plan, Views};

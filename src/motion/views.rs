@@ -22,8 +22,29 @@ pub struct Views(Arc<Frozen>);
 #[derive(Debug)]
 struct Frozen {
     grid: Grid,
-    heritage: Heritage,
+    heritage: Arc<Heritage>,
     views: [OnceLock<Snapshot>; SPANS],
+}
+
+/// Views for a job that may wait long in a queue. What has been worked out for them is not held
+/// meanwhile, or a backlog would keep a copy of it for each edit.
+#[cfg(feature = "plugin")]
+pub(crate) struct Dormant(std::sync::Weak<Frozen>, Grid, Arc<Heritage>);
+
+#[cfg(feature = "plugin")]
+impl Dormant {
+    pub fn of(Views(frozen): &Views) -> Self {
+        Self(Arc::downgrade(frozen), frozen.grid.clone(), frozen.heritage.clone())
+    }
+
+    pub fn wake(self) -> Views {
+        let Self(frozen, grid, heritage) = self;
+        Views(
+            frozen
+                .upgrade()
+                .unwrap_or_else(|| Arc::new(Frozen { grid, heritage, views: Default::default() })),
+        )
+    }
 }
 
 /// What the views of one version of a grid leave to those of the next.
@@ -65,7 +86,7 @@ impl Views {
     /// Freezes a later version of the same grid, which takes over the views and their tables.
     #[must_use]
     pub fn after_edits(&self, grid: &Grid) -> Self {
-        let mut heritage = self.0.heritage.clone();
+        let mut heritage = Heritage::clone(&self.0.heritage);
         for (tables, view) in heritage.tables.iter_mut().zip(&self.0.views) {
             view.get().into_iter().for_each(|view| *tables = view.latest_tables().cloned());
         }
@@ -73,7 +94,11 @@ impl Views {
     }
 
     pub(crate) fn inheriting(grid: &Grid, heritage: Heritage) -> Self {
-        Self(Arc::new(Frozen { grid: grid.clone(), heritage, views: Default::default() }))
+        Self(Arc::new(Frozen {
+            grid: grid.clone(),
+            heritage: Arc::new(heritage),
+            views: Default::default(),
+        }))
     }
 
     /// The grid, tile by tile.

@@ -26,7 +26,11 @@ impl Snapshot {
                 .of_length(Layout::octile_length(from, to), cost));
         }
         let is_near = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) <= NEAR;
-        let tables = if is_near { self.current_tables() } else { self.tables().await };
+        let tables = if is_near && self.keeps_its_own_tables() {
+            self.current_tables()
+        } else {
+            self.tables().await
+        };
         let (start, goal) = (layout.node(from), layout.node(to));
         if let Some(hubs) = tables.and_then(|tables| tables.hubs()) {
             return hubs.route(layout, cost, from, to).ok_or(NoRoute::Sealed);

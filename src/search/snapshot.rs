@@ -54,6 +54,8 @@ struct Cache {
 struct SharedTables {
     built: Option<Arc<Tables>>,
     latest: Option<Arc<Tables>>,
+    /// The latest version that they could not follow. It may have been only a trial.
+    lost_at: Option<Rows>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,9 +79,16 @@ impl Derived for LayoutAndScans {
 impl Snapshot {
     /// Freezes the grid as it is now.
     pub fn of(grid: &Grid) -> Self {
-        let SharedTables { built, latest } = &*shared_tables(grid);
-        let inherited =
-            built.as_ref().filter(|built| built.hold_for(grid.rows())).or(latest.as_ref()).cloned();
+        let (rows, SharedTables { built, latest, lost_at }) =
+            (grid.rows(), &mut *shared_tables(grid));
+        let mut inherited =
+            built.clone().filter(|built| built.hold_for(rows)).or_else(|| latest.clone());
+        // Nearer to where they were lost than to where they held, it would only lose them again.
+        if let Some((lost_at, tables)) = lost_at.as_mut().zip(inherited.as_ref())
+            && rows.is_nearer_to(lost_at, tables.rows())
+        {
+            (*lost_at, inherited) = (rows.clone(), None);
+        }
         Self::new(grid, inherited, true)
     }
 
@@ -136,10 +145,20 @@ impl Snapshot {
         }
     }
 
-    pub(crate) async fn prepare_in_slices(&self) -> Arc<Tables> {
-        if let Some(tables) = self.fresh_tables() {
-            return tables.clone();
+    async fn prepare_in_slices(&self) {
+        if self.is_prepared() {
+            return;
         }
+        let tables = self.build_tables().await;
+        let tables = Some(self.0.built.get_or_init(|| tables));
+        if self.0.hands_on {
+            let (built, latest) = (tables.cloned(), tables.cloned());
+            *shared_tables(self.grid()) = SharedTables { built, latest, lost_at: None };
+        }
+    }
+
+    /// New tables, which this snapshot doesn't go by.
+    pub(crate) async fn build_tables(&self) -> Arc<Tables> {
         let layout = self.layout();
         pause().await;
         let regions = self.regions();
@@ -148,13 +167,7 @@ impl Snapshot {
             self.jump_points();
             pause().await;
         }
-        let tables = Tables::build(self.grid().rows(), layout, regions, self.room()).await;
-        let tables = self.0.built.get_or_init(|| Arc::new(tables));
-        if self.0.hands_on {
-            *shared_tables(self.grid()) =
-                SharedTables { built: Some(tables.clone()), latest: Some(tables.clone()) };
-        }
-        tables.clone()
+        Arc::new(Tables::build(self.grid().rows(), layout, regions, self.room()).await)
     }
 
     /// The bytes that one more table may take.
@@ -220,6 +233,11 @@ impl Snapshot {
         self.0.layout.get_or_init(|| self.grid().cache::<Cache>().layouts.at(self.grid().rows()))
     }
 
+    /// Whether it is up to its searches to bring its tables up to date.
+    pub(super) fn keeps_its_own_tables(&self) -> bool {
+        self.0.hands_on
+    }
+
     fn fresh_tables(&self) -> Option<&Arc<Tables>> {
         self.current_tables().filter(|tables| tables.is_fresh())
     }
@@ -243,14 +261,17 @@ impl Snapshot {
             let tables = earlier.follow(self.grid().rows(), layout, most_work).await.map(Arc::new);
             let tables = self.0.followed.get_or_init(|| tables);
             if self.0.hands_on {
-                let SharedTables { built, latest } = &mut *shared_tables(self.grid());
+                let SharedTables { built, latest, lost_at } = &mut *shared_tables(self.grid());
                 // Any that were built meanwhile are better.
                 if [&*built, &*latest]
                     .into_iter()
                     .flatten()
                     .any(|known| Arc::ptr_eq(known, earlier))
                 {
-                    latest.clone_from(tables);
+                    match tables {
+                        Some(_) => latest.clone_from(tables),
+                        None => *lost_at = Some(self.grid().rows().clone()),
+                    }
                 }
             }
         }

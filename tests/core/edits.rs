@@ -189,3 +189,24 @@ fn a_grid_so_dear_that_its_weights_must_coarsen_does_so_when_an_edit_makes_it_so
         assert_eq!(cost, 1000.0 * (f64::from(y) + 0.5) + 0.5 * (398.5 - f64::from(y)));
     }
 }
+
+#[test]
+fn a_trial_edit_of_a_clone_leaves_the_grid_its_tables() {
+    let is_wall = |tile: Tile| {
+        tile.x % 20 == 19 && (tile.y + 7 * tile.x) % 100 != 0 && tile.y % 10 != 0
+            || tile.x == 99 && tile.y != 0
+    };
+    let mut grid = Grid::from_fn(200, 100, |tile| (!is_wall(tile)).then_some(1.0)).unwrap();
+    let work = |grid: &Grid| {
+        Snapshot::of(grid).route(Tile::new(0, 90), Tile::new(198, 90)).unwrap().expanded
+    };
+    let plain = work(&grid);
+    Snapshot::of(&grid).prepare();
+    for x in 0..3 {
+        grid.set(Tile::new(x, 50), None).unwrap();
+        assert!(2 * work(&grid) < plain);
+        let mut trial = grid.clone();
+        trial.set(Tile::new(99, 90), Some(1.0)).unwrap();
+        work(&trial);
+    }
+}

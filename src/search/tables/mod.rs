@@ -70,6 +70,10 @@ impl Tables {
         })
     }
 
+    pub(super) fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
     #[inline]
     pub(super) fn hold_for(&self, rows: &Rows) -> bool {
         self.rows.is_clone_of(rows)

@@ -158,12 +158,12 @@ impl Audit {
             record.searching_for = if searches { record.searching_for + 1 } else { 0 };
             assert!(record.searching_for < LONGEST_SEARCH, "{} gets no answer", who());
             // Chasers may queue for good behind those who have their prey.
-            let is_held_up = walks && agent.speed > 0.0 && position.distance(record.anchor.0) < 1.0;
+            let has_a_way_on = walks && (state != AgentState::Queueing || move_to.is_some());
             record.anchor =
-                if is_held_up && state != AgentState::Queueing || is_held_up && move_to.is_some() {
-                    (record.anchor.0, record.anchor.1 + 1)
-                } else {
-                    (position, 0)
+                match has_a_way_on && agent.speed > 0.0 && position.distance(record.anchor.0) < 1.0
+                {
+                    true => (record.anchor.0, record.anchor.1 + 1),
+                    false => (position, 0),
                 };
             assert!(record.anchor.1 < LONGEST_HOLD_UP, "{} makes no progress", who());
 

@@ -137,3 +137,21 @@ fn a_crowd_that_is_shared_between_cores_keeps_apart_and_arrives() {
     }
     assert!(pairs.iter().flatten().all(|&agent| world.state(agent) == AgentState::Arrived));
 }
+
+#[test]
+fn tables_that_arrive_change_no_route_before_their_tick() {
+    // With time in the frames they are built long before they are due, and with none just then.
+    let [early, late] =
+        [Jobs::in_frames(Duration::MAX), Jobs::in_frames(Duration::ZERO)].map(|jobs| {
+            let mut world =
+                TestWorld::new(patchwork(200)).with(super::world::shuffled(30)).with(jobs);
+            let agent = world.spawn(0, 0);
+            let work = (0..4).map(|n| {
+                world.send(agent, 199, 150 + n);
+                world.run(0.5);
+                world.get::<Navigator>(agent).last_search().map(|search| search.expanded)
+            });
+            work.collect::<Vec<_>>()
+        });
+    assert_eq!(early, late);
+}

@@ -364,3 +364,37 @@ fn a_body_with_its_own_physics_leaves_no_room_behind_and_asks_once_from_inside_a
     world.run(4.0);
     assert!(world.searches().started() == 1 && world.get::<DesiredVelocity>(held).x > 0.0);
 }
+
+#[test]
+fn an_order_given_between_the_plugins_two_steps_is_carried_out() {
+    for (chasers, switches_prey) in [(1, false), (20, false), (1, true)] {
+        let mut world = TestWorld::new(Grid::new(30, 20).unwrap());
+        let (near, far, chaser) = (world.spawn(3, 0), world.spawn(29, 19), world.spawn(0, 0));
+        let mut pack: Vec<_> = (1..chasers).map(|y| world.spawn(20, y)).collect();
+        pack.push(chaser);
+        pack.iter().for_each(|&chaser| world.give(chaser, Chase::new(near)));
+        world.run(if switches_prey { 2.0 } else { 0.4 });
+        world.app.add_observer(move |on: On<Caught>| assert_ne!(on.target, far));
+        let order = move |mut commands: Commands| match switches_prey {
+            true => _ = commands.entity(chaser).insert(Chase::new(far)),
+            false => _ = commands.entity(chaser).insert(MoveTo(Tile::new(0, 9))),
+        };
+        world.app.add_systems(
+            FixedUpdate,
+            order.run_if(run_once).after(NavSet::Plan).before(NavSet::Move),
+        );
+        world.until(&[chaser], if switches_prey { State::Moving } else { State::Arrived }, 4);
+    }
+}
+
+#[test]
+fn a_body_that_grows_and_shrinks_all_the_time_walks_on() {
+    let mut world = TestWorld::of(".....#../.###.#../........");
+    let agent = world.spawn(0, 0);
+    world.send(agent, 7, 0);
+    for tick in 0..300 {
+        world.give(agent, Agent { radius: 0.3 + (tick % 10) as f32 / 100.0, ..default() });
+        world.tick();
+    }
+    assert_eq!((world.state(agent), world.searches().started()), (State::Arrived, 1));
+}
