@@ -82,7 +82,8 @@ impl<'a> Avoidance<'a> {
             if distance > 1e-4 { offset * distance.recip() } else { apart(my_index, other_index) };
         let (i_walk, it_walks) = (me.heading != Vec2::ZERO, other.heading != Vec2::ZERO);
         let mates = me.is_mate_of(other);
-        self.meets_settled |= mates && other.settled && gap < CLOSE;
+        // A fast body finds the last of a gap not worth a step.
+        self.meets_settled |= mates && other.settled && gap < CLOSE.max(0.2 * me.speed * HEADWAY);
 
         let gives_way = match (i_walk, it_walks) {
             (false, false) => return self.shove(other, towards, gap, 0.5),
@@ -157,7 +158,9 @@ impl<'a> Avoidance<'a> {
     #[inline]
     fn shove(&mut self, other: &Member, towards: Vec2, gap: f32, share: f32) {
         if gap < -SLOP {
-            self.push += towards * self.share_of(other, gap, share);
+            // A walker in a tight spot would bounce between its sides if it were pushed all the way.
+            let left = if self.me.heading == Vec2::ZERO { 0.0 } else { 0.75 * SLOP };
+            self.push += towards * self.share_of(other, gap + left, share);
             self.contacts += 1.0;
         }
     }

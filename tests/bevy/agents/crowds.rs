@@ -140,7 +140,7 @@ fn rests_within(radius: f32, delivery: Delivery) {
 #[test]
 fn chasers_surround_their_target_without_stacking_or_shivering() {
     for count in [6, 15, 60, 150, 400] {
-        let mut world = walled(60, 60, |_, _| false).with(Delivery::AfterTicks(1));
+        let mut world = walled(60, 60, |_, _| false);
         let prey = world.spawn(35, 30);
         let chasers = block(&mut world, (2, 20), 20, count);
         chasers.iter().for_each(|&chaser| world.give(chaser, Chase::new(prey)));
