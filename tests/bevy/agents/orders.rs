@@ -67,8 +67,9 @@ fn nobody_arrives_by_touching_a_group_that_a_wall_has_since_parted_from_its_goal
     let group: Vec<_> = (0..30).map(|n| world.spawn(n % 5, n / 5)).collect();
     group.iter().for_each(|&agent| world.send(agent, 9, 4));
     world.until(&group, State::Arrived, 10);
-    (0..59).for_each(|y| world.set(8, y, None));
-    assert!(group.iter().any(|&agent| world.position(agent).x < 8.0));
+    (0..59).flat_map(|y| [(6, y), (8, y)]).for_each(|(x, y)| world.set(x, y, None));
+    world.run(1.0);
+    assert!(group.iter().any(|&agent| world.get::<Body>(agent).tile().x == 7));
     let latecomer = world.spawn(7, 0);
     world.send(latecomer, 9, 4);
     world.until(&[latecomer], State::Arrived, 40);

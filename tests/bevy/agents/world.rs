@@ -34,13 +34,13 @@ pub fn clearance(grid: &Grid, point: Vec2) -> f32 {
     around.filter(|&tile| !grid.is_open(tile)).map(distance).fold(2.0, f32::min)
 }
 
-/// Asserts that no agent overlaps a wall or has lost its place.
+/// Asserts that no agent overlaps a wall or has lost its place. One with no room may be in the
+/// tick of announcing a lost target instead.
 pub fn assert_out_of_walls(world: &mut World) {
     let mut agents = world.query_filtered::<(&Agent, &Body, &AgentState), Without<OwnPhysics>>();
-    for (agent, body, state) in agents
-        .iter(world)
-        .filter(|(.., state)| !matches!(state, AgentState::NoRoom | AgentState::InvalidAgent))
-    {
+    for (agent, body, state) in agents.iter(world).filter(|(.., state)| {
+        !matches!(state, AgentState::NoRoom | AgentState::InvalidAgent | AgentState::TargetLost)
+    }) {
         let (position, grid) = (body.position(), world.resource::<NavGrid>().grid());
         assert!(position.is_finite());
         assert!(
