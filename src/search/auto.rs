@@ -15,11 +15,16 @@ const NEAR: u32 = 16;
 impl Snapshot {
     /// The cheapest route between two tiles.
     pub fn route(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
-        finish(self.route_in_slices(from, to))
+        self.check_joined(from, to)?;
+        finish(self.joined_route(from, to))
     }
 
     pub(crate) async fn route_in_slices(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
         self.check_joined(from, to)?;
+        self.joined_route(from, to).await
+    }
+
+    async fn joined_route(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
         let (layout, cost) = (self.layout(), self.grid().cost(from).unwrap_or_default());
         if layout.uniform && layout.is_direct(from, to) {
             return Ok(Route::from_way_back([to, from].into_iter(), 0)

@@ -17,28 +17,39 @@ pub async fn search(
     (parents[start as usize], seen[start as usize]) = (start, true);
     observer.reached(start, start, 0, 0, Outcome::Added);
 
-    let mut expanded = 0_usize;
-    poll_fn(move |_| {
-        while let Some((current, steps)) = queue.pop_front() {
-            expanded += 1;
-            observer.closed(current, steps);
-            if space.is_goal(current) {
-                let way_back = way_back(current, |node| parents[node as usize]);
-                return Poll::Ready(Some(Found { way_back, expanded }));
-            }
-            space.neighbours(current, parents[current as usize], |next, _| {
-                if std::mem::replace(&mut seen[next as usize], true) {
-                    return observer.reached(next, current, steps + 1, 0, Outcome::Skipped);
-                }
-                parents[next as usize] = current;
-                queue.push_back((next, steps + 1));
-                observer.reached(next, current, steps + 1, 0, Outcome::Added);
-            });
-            if expanded.is_multiple_of(NODES_PER_SLICE) {
-                return Poll::Pending;
-            }
+    let mut expanded = 0;
+    let goal =
+        poll_fn(|_| expand(space, &mut queue, (&mut parents, &mut seen), &mut expanded, observer))
+            .await?;
+    Some(Found { way_back: way_back(goal, |node| parents[node as usize]), expanded })
+}
+
+/// Takes nodes from the queue until the search ends, or it is time to pause.
+#[inline(never)]
+fn expand(
+    space: &impl Space,
+    queue: &mut VecDeque<(Node, Cost)>,
+    (parents, seen): (&mut [Node], &mut [bool]),
+    expanded: &mut usize,
+    observer: &mut impl Observer,
+) -> Poll<Option<Node>> {
+    while let Some((current, steps)) = queue.pop_front() {
+        *expanded += 1;
+        observer.closed(current, steps);
+        if space.is_goal(current) {
+            return Poll::Ready(Some(current));
         }
-        Poll::Ready(None)
-    })
-    .await
+        space.neighbours(current, parents[current as usize], |next, _| {
+            if std::mem::replace(&mut seen[next as usize], true) {
+                return observer.reached(next, current, steps + 1, 0, Outcome::Skipped);
+            }
+            parents[next as usize] = current;
+            queue.push_back((next, steps + 1));
+            observer.reached(next, current, steps + 1, 0, Outcome::Added);
+        });
+        if expanded.is_multiple_of(NODES_PER_SLICE) {
+            return Poll::Pending;
+        }
+    }
+    Poll::Ready(None)
 }

@@ -45,6 +45,7 @@ impl DStar {
     }
 
     /// Takes nodes from the open list until the search ends, or it is time to pause.
+    #[inline(never)]
     fn expand(
         &mut self,
         space: &impl TwoWay,

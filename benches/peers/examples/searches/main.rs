@@ -55,7 +55,7 @@ fn main() -> anyhow::Result<()> {
         }
     }
     table::print(&rows);
-    println!("\n{}", edits_and_sealed_goals()?);
+    println!("\n{}", sealed_goals()?);
     Ok(())
 }
 
@@ -140,32 +140,18 @@ fn price(grid: &Grid, mut at: Tile, tiles: &[Tile]) -> f64 {
     total
 }
 
-/// What a game's main thread pays for an edit, and what a sealed goal costs.
-fn edits_and_sealed_goals() -> anyhow::Result<String> {
-    let mut grid = Grid::from_fn(1024, 1024, |tile| match tile.x {
+/// What a sealed goal costs.
+fn sealed_goals() -> anyhow::Result<String> {
+    let grid = Grid::from_fn(1024, 1024, |tile| match tile.x {
         1000 => None,
         x => Some(if x % 64 < 8 { 2.0 } else { 1.0 }),
     })?;
-    let (mut map, mut edits) = (Snapshot::of(&grid), Vec::new());
-    for y in 0..5 {
-        map.prepare();
-        let started = Instant::now();
-        grid.set(Tile::new(500, y), None)?;
-        map = Snapshot::of(&grid);
-        edits.push(started.elapsed());
-    }
-    edits.sort();
-
+    let map = Snapshot::of(&grid);
     map.is_reachable(Tile::new(0, 0), Tile::new(1, 1));
     let started = Instant::now();
     for y in 0..1000 {
         let route = map.route(Tile::new(0, y), black_box(Tile::new(1023, y)));
         ensure!(route.is_err(), "a route crosses the wall");
     }
-    Ok(format!(
-        "On 1024×1024, editing a tile and replacing a prepared snapshot takes {:.0?} (median of \
-         five). Refusing a sealed goal takes {:.0?}.",
-        edits[2],
-        started.elapsed() / 1000
-    ))
+    Ok(format!("Refusing a sealed goal takes {:.0?}.", started.elapsed() / 1000))
 }
