@@ -124,7 +124,7 @@ impl Corridor {
 
 /// Whether a line touches a rectangle.
 #[inline]
-fn crosses(area: Rect, (from, to): (Vec2, Vec2)) -> bool {
+pub(super) fn crosses(area: Rect, (from, to): (Vec2, Vec2)) -> bool {
     let normal = (to - from).perp();
     (from.min(to).cmple(area.max) & from.max(to).cmpge(area.min)).all()
         && (area.center() - from).dot(normal).abs() <= area.half_size().dot(normal.abs())

@@ -68,11 +68,18 @@ impl Shortcuts {
         self.known.range(self.known.partition_point(|shortcut| shortcut.mark < mark)..)
     }
 
-    /// Whether a shortcut, with those of its chain that came after `mark`, can save over `least`.
-    pub fn can_save(&self, shortcut: &Shortcut, size: Size, mark: EditMark, least: f64) -> bool {
+    /// The most that a shortcut saves, with those of its chain that came after `mark`, unless that
+    /// is no more than `least`.
+    pub fn saving(
+        &self,
+        shortcut: &Shortcut,
+        size: Size,
+        mark: EditMark,
+        least: f64,
+    ) -> Option<f64> {
+        (shortcut.chain.1[size.index()] > least).then_some(())?;
         let chain = self.since(mark).filter(|other| other.chain.0 == shortcut.chain.0);
-        shortcut.chain.1[size.index()] > least
-            && chain.map(|other| other.savings[size.index()]).sum::<f64>() > least
+        Some(chain.map(|other| other.savings[size.index()]).sum()).filter(|&sum| sum > least)
     }
 }
 

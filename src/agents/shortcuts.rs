@@ -2,7 +2,7 @@
 
 use super::{
     Body, NavGrid, Navigator, Searches,
-    corridor::{Fitness, Question},
+    corridor::{Fitness, Question, crosses},
     edits::{EditMark, Edits},
     openings::{Shortcuts, blocks_over},
     searches::Pending,
@@ -18,9 +18,11 @@ use std::time::Duration;
 
 /// The time from one review to the next, at least.
 const INTERVAL: Duration = Duration::from_millis(550);
-/// A shortcut is worth a search if it may save one step and this share of the rest of the way, or
-/// that many steps.
-const WORTHWHILE: (f64, f64) = (0.03, 10.0);
+/// A shortcut near the way is worth a search if it may save one step and this share of the rest of
+/// the way, or that many steps.
+const WORTHWHILE_NEAR: (f64, f64) = (0.03, 10.0);
+/// The same, further off. Bounds are too loose to rule those out, and few of them help.
+const WORTHWHILE_FAR: (f64, f64) = (0.1, 30.0);
 /// A smaller one within this many tiles of a bend has the way pulled taut again, or the walker would
 /// be seen to go round nothing.
 const AT_A_BEND: f32 = 1.5;
@@ -146,26 +148,34 @@ impl Walker {
             return true;
         }
 
-        let step = view.layout().real_cost(view.layout().cheapest_step());
-        let can_save = |least: f64| {
-            let new = shortcuts.since(self.reviewed);
-            new.filter(move |shortcut| {
-                shortcuts.can_save(shortcut, size, self.question.edits, least)
-            })
+        let new = |least: f64| {
+            let saving =
+                move |shortcut| shortcuts.saving(shortcut, size, self.question.edits, least);
+            shortcuts
+                .since(self.reviewed)
+                .filter_map(move |shortcut| Some((shortcut.area, saving(shortcut)?)))
         };
-        let worthwhile =
-            |cost: f64, step: f64| (step + WORTHWHILE.0 * cost).min(WORTHWHILE.1 * step);
+        let threshold = |(share, steps): (f64, f64), cost: f64, step: f64| {
+            (step + share * cost).min(steps * step)
+        };
         // The way costs at least this, which spares most walkers the pricing of it.
-        let least_cost = view.layout().real_cost(view.layout().octile(from, end));
-        if can_save(worthwhile(least_cost, step)).next().is_none() {
+        let layout = view.layout();
+        let [least_cost, least_step] =
+            [layout.octile(from, end), layout.cheapest_step()].map(|it| layout.real_cost(it));
+        if new(threshold(WORTHWHILE_NEAR, least_cost, least_step)).next().is_none() {
             return false;
         }
         let cost = cost_by_tiles(grid, &self.way);
         let length: f32 = self.way.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-        let worthwhile = worthwhile(cost, step.max(cost / f64::from(length.max(1.0))));
-        let areas: Vec<_> =
-            can_save(worthwhile).map(|shortcut| blocks_over(shortcut.area, size)).collect();
-        view.may_cost_less(from, end, cost - worthwhile, &areas).await
+        let step = least_step.max(cost / f64::from(length.max(1.0)));
+        let [near, far] = [WORTHWHILE_NEAR, WORTHWHILE_FAR].map(|rule| threshold(rule, cost, step));
+        let is_near = |area: IRect, saving: f64| {
+            let reach = area.as_rect().inflate(size.radius() + (saving / step) as f32);
+            self.way.windows(2).any(|leg| crosses(reach, (leg[0], leg[1])))
+        };
+        let worthwhile = new(near).filter(|&(area, saving)| saving > far || is_near(area, saving));
+        let areas: Vec<_> = worthwhile.map(|(area, _)| blocks_over(area, size)).collect();
+        !areas.is_empty() && view.may_cost_less(from, end, cost - near, &areas).await
     }
 }
 
