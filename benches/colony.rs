@@ -50,6 +50,7 @@ fn main() -> Result {
     for works in [Works::Nothing, Works::Building, Works::Digging, Works::Paving] {
         colony(&grid, works)?;
     }
+    gate(&grid)?;
     println!(
         "\n| µs, median | edit, snapshot and short route | would_seal, 100 bodies | preview, 30 tiles | field of 3,000 tiles |"
     );
@@ -57,8 +58,9 @@ fn main() -> Result {
     [1024, 4096].into_iter().try_for_each(|side| hovering(land(side)))
 }
 
-fn colony(grid: &Grid, works: Works) -> Result {
-    let (map, rng) = (NavGrid::new(grid.clone(), 1.0), &mut Rng::with_seed(2));
+/// An app with prepared tables, its pawns, and places for them to go.
+fn settle(grid: &Grid, rng: &mut Rng) -> (App, Vec<Entity>, Vec<Tile>) {
+    let map = NavGrid::new(grid.clone(), 1.0);
     let places: Vec<Tile> =
         generated::trips(grid, 4000, rng).into_iter().map(|trip| trip.0).collect();
     let mut app = App::new();
@@ -68,13 +70,56 @@ fn colony(grid: &Grid, works: Works) -> Result {
     let pawn = |n: usize| {
         (Agent::default(), Transform::from_translation(map.centre_of(places[n]).extend(0.0)))
     };
-    let pawns: Vec<Entity> = app.world_mut().spawn_batch((0..PAWNS).map(pawn)).collect();
+    let pawns = app.world_mut().spawn_batch((0..PAWNS).map(pawn)).collect();
     app.insert_resource(map);
     while !app.world().resource::<NavGrid>().snapshot().is_prepared() {
         app.update();
         std::thread::sleep(TICK);
     }
+    (app, pawns, places)
+}
 
+/// A wall with a gap at one end halves the map, and then a gate opens in its middle.
+fn gate(grid: &Grid) -> Result {
+    let (x, height, rng) = (grid.width() as i32 / 2, grid.height() as i32, &mut Rng::with_seed(2));
+    let cost = |tile: Tile| grid.cost(tile).filter(|_| tile.x != x || tile.y < height / 8);
+    let (mut app, pawns, places) = settle(&Grid::from_fn(grid.width(), grid.height(), cost)?, rng);
+    let orders: Vec<_> =
+        pawns.iter().zip(&places[PAWNS..]).map(|(&pawn, &goal)| (pawn, MoveTo(goal))).collect();
+    app.world_mut().insert_batch(orders);
+    let (mut opened, mut turned) = (None, vec![None; PAWNS]);
+    for tick in 0..4 * TICKS.0 {
+        let began = Instant::now();
+        if tick == 2 * TICKS.0 {
+            let mut map = app.world_mut().resource_mut::<NavGrid>();
+            (height / 2..height / 2 + 30)
+                .try_for_each(|y| map.set(Tile::new(x, y), grid.cost(Tile::new(x, y))))?;
+            opened = Some(began);
+        }
+        app.update();
+        for (&pawn, turned) in pawns.iter().zip(&mut turned) {
+            let way = app.world().get::<Navigator>(pawn).map_or(&[][..], Navigator::waypoints);
+            let crosses = |leg: &[Vec2]| {
+                (leg[0].x < x as f32) != (leg[1].x < x as f32) && leg[0].y > height as f32 / 4.0
+            };
+            *turned =
+                turned.or(opened.filter(|_| way.windows(2).any(crosses)).map(|at| at.elapsed()));
+        }
+        std::thread::sleep(TICK.saturating_sub(began.elapsed()));
+    }
+    let mut times: Vec<Duration> = turned.into_iter().flatten().collect();
+    times.sort_unstable();
+    let (count, last) = (times.len(), times.last().ok_or("the gate helped nobody")?);
+    println!(
+        "\n{count} pawns turned to a new gate: half within {:.2?}, and all within {last:.2?}",
+        times[count / 2]
+    );
+    Ok(())
+}
+
+fn colony(grid: &Grid, works: Works) -> Result {
+    let rng = &mut Rng::with_seed(2);
+    let (mut app, pawns, places) = settle(grid, rng);
     let mut builder =
         Builder { rng: Rng::with_seed(3), walls: VecDeque::new(), road: (places[0], 0) };
     let (mut ordered_at, mut waits, mut start) = (vec![None; PAWNS], Vec::new(), None);
