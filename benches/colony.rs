@@ -111,8 +111,9 @@ fn gate(grid: &Grid) -> Result {
     times.sort_unstable();
     let (count, last) = (times.len(), times.last().ok_or("the gate helped nobody")?);
     println!(
-        "\n{count} pawns turned to a new gate: half within {:.2?}, and all within {last:.2?}",
-        times[count / 2]
+        "\n{count} pawns turned to a new gate: half within {:.2?}, nine tenths within {:.2?}, and all within {last:.2?}",
+        times[count / 2],
+        times[count * 9 / 10]
     );
     Ok(())
 }

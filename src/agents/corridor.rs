@@ -58,8 +58,8 @@ impl Corridor {
         Self { follower, question: Some(question), checked, reviewed, fitness, off_course }
     }
 
-    /// Takes a straighter line along the same route, which was drawn on the map as of `edits`.
-    pub fn straighten(&mut self, points: Vec<Vec2>, edits: EditMark, grid: &Grid, body: &Body) {
+    /// Takes another line to the same end, which was drawn on the map as of `edits`.
+    pub fn redraw(&mut self, points: Vec<Vec2>, edits: EditMark, grid: &Grid, body: &Body) {
         if let Some(question) = self.question.filter(|_| !self.follower.ahead().is_empty()) {
             let Self { reviewed, fitness, .. } = *self;
             *self = Self {

@@ -22,15 +22,29 @@ const MOST_PER_TICK: u32 = 2000;
 /// With this many searches under way, further routes are left unsmoothed. Each is asked for again
 /// once there is time.
 const BUSY: u32 = 64;
+/// Searches for shortcuts are asked for only as fast as they get done, this many nodes' worth at a
+/// time. The later ones then start from where their walkers are, and with repaired tables.
+const SHORTCUT_NODES: usize = 300_000;
+
+/// How busy the searches were in the last tick.
+#[derive(Default)]
+pub(super) struct Load {
+    under_way: u32,
+    /// Whether any walker still waits to search for a shortcut.
+    has_hopefuls: bool,
+    /// A running mean of the nodes that a search closes.
+    expanded: usize,
+}
 
 pub(super) fn collect_and_request(
     (grid, edits, packs): (Res<NavGrid>, Res<Edits>, Res<Packs>),
     mut searches: ResMut<Searches>,
     mut upkeep: ResMut<TableUpkeep>,
     mut agents: Query<(&Body, &mut Navigator, &Steering, Has<Urgent>)>,
-    mut under_way: Local<u32>,
+    mut load: Local<Load>,
 ) {
-    let (mut requests, backlog) = ([0; 2], std::mem::take(&mut *under_way));
+    let (mut requests, backlog) = ([0; 2], std::mem::take(&mut load.under_way));
+    let had_hopefuls = std::mem::take(&mut load.has_hopefuls);
     for (body, navigator, steering, urgent) in &mut agents {
         let navigator = navigator.into_inner();
         let goal = match (navigator.order.goal(), packs.get(steering.pack)) {
@@ -45,6 +59,7 @@ pub(super) fn collect_and_request(
         if let Some(request) = navigator.request.take_if(|request| searches.is_due(&request.answer))
             && let (Ok(plan), time) = searches.wait(request.answer)
         {
+            load.expanded = (7 * load.expanded + plan.expanded) / 8;
             upkeep.count_search(body.size, plan.expanded);
             navigator.report =
                 Some(Box::new(SearchReport { cost: plan.cost, expanded: plan.expanded, time }));
@@ -52,9 +67,20 @@ pub(super) fn collect_and_request(
         }
         check(goal, (&grid, &edits), body, navigator);
 
-        *under_way += u32::from(navigator.request.is_some());
+        load.under_way += u32::from(navigator.request.is_some());
         let has_time = urgent || backlog + requests[0] + requests[1] < BUSY;
-        let Some(need) = need(navigator, body, goal, searches.tick(), has_time) else { continue };
+        let Some(need) = need(navigator, body, goal, searches.tick(), has_time && !had_hopefuls)
+        else {
+            continue;
+        };
+        let is_hopeful =
+            navigator.corridor.as_ref().is_some_and(|it| it.fitness == Fitness::Improvable);
+        if need == Priority::Refine && is_hopeful && !urgent {
+            load.has_hopefuls = true;
+            if (backlog + requests[0]) as usize > 4 + SHORTCUT_NODES / (load.expanded + 1000) {
+                continue;
+            }
+        }
         // Counted apart, so that a mass of repaths keeps no order waiting.
         let count = &mut requests[usize::from(need == Priority::Order)];
         let priority = if urgent { Priority::Urgent } else { need };

@@ -8,13 +8,14 @@ use super::{
     searches::Pending,
 };
 use crate::{
-    grid::Grid,
+    grid::{Grid, Tile},
     jobs::Priority,
     motion::{Effort, Size, Views},
+    search::AreaFlood,
     work::{Pace, pause},
 };
 use bevy::prelude::*;
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 /// The time from one review to the next, at least.
 const INTERVAL: Duration = Duration::from_millis(550);
@@ -26,6 +27,10 @@ const WORTHWHILE_FAR: (f64, f64) = (0.1, 30.0);
 /// A smaller one within this many tiles of a bend has the way pulled taut again, or the walker would
 /// be seen to go round nothing.
 const AT_A_BEND: f32 = 1.5;
+/// This many walkers' searches take about as long as one flood of the map.
+const MANY: usize = 48;
+/// Openings within this many tiles of each other are parts of one gate.
+const WIDEST_GATE: i32 = 32;
 
 #[derive(Default)]
 pub(super) struct Review {
@@ -40,6 +45,14 @@ pub(super) struct Review {
 enum Remedy {
     SearchAgain,
     Straighten(Vec<Vec2>),
+    /// A better way, to be walked until there is time to search for the best.
+    TakeForNow(Vec<Vec2>),
+}
+
+/// The areas through which a walker's way might cost less than `cost`.
+struct Hope {
+    areas: Vec<IRect>,
+    cost: f64,
 }
 
 struct Walker {
@@ -69,8 +82,12 @@ pub(super) fn review(
             match (corridor, remedy) {
                 (None, _) => {}
                 (Some(corridor), Remedy::SearchAgain) => corridor.doubt(Fitness::Improvable),
+                (Some(corridor), Remedy::TakeForNow(points)) => {
+                    corridor.redraw(points, review.began, grid.grid(), body);
+                    corridor.question = Some(Question { effort: Effort::Quick, ..question });
+                }
                 (Some(corridor), Remedy::Straighten(points)) => {
-                    corridor.straighten(points, review.began, grid.grid(), body)
+                    corridor.redraw(points, review.began, grid.grid(), body)
                 }
             }
         }
@@ -113,19 +130,60 @@ pub(super) fn review(
         for opening in openings {
             shortcuts.add(opening, &sizes).await;
         }
-        let (mut helped, mut pace) = (Vec::new(), Pace::default());
-        for walker in walkers {
-            if walker.may_be_helped(&views, &shortcuts).await {
-                helped.push((walker, Remedy::SearchAgain));
-            } else if walker.bends_at(&shortcuts) {
-                let points = views.smooth(walker.size, walker.way.clone(), Effort::Thorough);
-                helped.push((walker, Remedy::Straighten(points)));
-                pause().await;
-            }
-            pace.after(256).await;
-        }
-        (helped, shortcuts)
+        (remedies(&views, walkers, &shortcuts).await, shortcuts)
     }));
+}
+
+async fn remedies(
+    views: &Views,
+    walkers: Vec<Walker>,
+    shortcuts: &Shortcuts,
+) -> Vec<(Walker, Remedy)> {
+    let (mut remedies, mut hopeful, mut pace) = (Vec::new(), Vec::new(), Pace::default());
+    let mut counts = BTreeMap::new();
+    for walker in walkers {
+        pace.after(256).await;
+        if walker.must_search(views, shortcuts) {
+            remedies.push((walker, Remedy::SearchAgain));
+        } else if let Some(hope) = walker.hope(views, shortcuts).await {
+            for area in &hope.areas {
+                let key = (walker.size.span(), area.min.to_array(), area.max.to_array());
+                counts.entry(key).or_insert((0, walker.size, *area)).0 += 1;
+            }
+            hopeful.push((walker, hope));
+        } else if walker.bends_at(shortcuts) {
+            let points = views.smooth(walker.size, walker.way.clone(), Effort::Thorough);
+            remedies.push((walker, Remedy::Straighten(points)));
+            pause().await;
+        }
+    }
+
+    // A gate that many hope for is flooded from, which tells whom it helps and shows them the way.
+    // Where all tiles cost the same, their own searches are quick enough.
+    let busiest = counts.values().max_by_key(|(count, ..)| count).copied();
+    let gate =
+        busiest.filter(|&(count, size, _)| count >= MANY && !views.for_size(size).layout().uniform);
+    let mut flood = None;
+    if let Some((_, size, middle)) = gate {
+        let areas = counts.into_values().map(|(.., area)| area);
+        let parts = Vec::from_iter(
+            areas.filter(|area| !area.intersect(middle.inflate(WIDEST_GATE)).is_empty()),
+        );
+        flood = Some((size.span(), views.for_size(size).flood_from(&parts).await, parts));
+    }
+    for (walker, Hope { areas, cost }) in hopeful {
+        let remedy = match &flood {
+            Some((span, flood, parts)) if *span == walker.size.span() => {
+                pause().await;
+                let others =
+                    areas.iter().any(|area| !parts.contains(area)).then_some(Remedy::SearchAgain);
+                walker.through_gate(views, flood, cost).await.or(others)
+            }
+            _ => Some(Remedy::SearchAgain),
+        };
+        remedies.extend(remedy.map(|remedy| (walker, remedy)));
+    }
+    remedies
 }
 
 impl Walker {
@@ -137,17 +195,46 @@ impl Walker {
         })
     }
 
-    async fn may_be_helped(&self, views: &Views, shortcuts: &Shortcuts) -> bool {
-        let (grid, size, view) = (views.grid(), self.size, views.for_size(self.size));
-        let block = |point| size.block_at(grid, point);
-        let (from, end, goal) =
-            (block(self.way[0]), block(self.end), block(self.question.goal.centre()));
-        if self.reviewed < shortcuts.first
-            || (self.is_cut_off && view.can_come_nearer(from, end, goal))
-        {
-            return true;
-        }
+    /// The blocks at which its way begins and ends.
+    fn ends(&self, grid: &Grid) -> [Tile; 2] {
+        [self.way[0], self.end].map(|point| self.size.block_at(grid, point))
+    }
 
+    fn must_search(&self, views: &Views, shortcuts: &Shortcuts) -> bool {
+        let [from, end] = self.ends(views.grid());
+        let goal = self.size.block_at(views.grid(), self.question.goal.centre());
+        self.reviewed < shortcuts.first
+            || (self.is_cut_off && views.for_size(self.size).can_come_nearer(from, end, goal))
+    }
+
+    /// What to do about a gate, unless no way through it can cost less than `cost`.
+    async fn through_gate(
+        &self,
+        views: &Views,
+        flood: &AreaFlood<'_>,
+        cost: f64,
+    ) -> Option<Remedy> {
+        let [there, back] = self.ends(views.grid()).map(|end| flood.route_from(end));
+        let (there, back) =
+            there.zip(back).filter(|(there, back)| there.cost + back.cost < cost)?;
+        let view = views.for_size(self.size);
+        let across = view.route_in_slices(*there.waypoints.last()?, *back.waypoints.last()?).await;
+        let Some(across) = across.ok().filter(|across| there.cost + across.cost + back.cost < cost)
+        else {
+            return Some(Remedy::SearchAgain);
+        };
+        let blocks = there
+            .waypoints
+            .iter()
+            .chain(&across.waypoints[1..])
+            .chain(back.waypoints.iter().rev().skip(1));
+        let points = [self.way[0]].into_iter().chain(blocks.map(|&block| self.size.centre(block)));
+        Some(Remedy::TakeForNow(views.smooth(self.size, points.collect(), Effort::Quick)))
+    }
+
+    async fn hope(&self, views: &Views, shortcuts: &Shortcuts) -> Option<Hope> {
+        let (grid, size, view) = (views.grid(), self.size, views.for_size(self.size));
+        let [from, end] = self.ends(grid);
         let new = |least: f64| {
             let saving =
                 move |shortcut| shortcuts.saving(shortcut, size, self.question.edits, least);
@@ -162,9 +249,7 @@ impl Walker {
         let layout = view.layout();
         let [least_cost, least_step] =
             [layout.octile(from, end), layout.cheapest_step()].map(|it| layout.real_cost(it));
-        if new(threshold(WORTHWHILE_NEAR, least_cost, least_step)).next().is_none() {
-            return false;
-        }
+        new(threshold(WORTHWHILE_NEAR, least_cost, least_step)).next()?;
         let cost = cost_by_tiles(grid, &self.way);
         let length: f32 = self.way.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
         let step = least_step.max(cost / f64::from(length.max(1.0)));
@@ -174,8 +259,13 @@ impl Walker {
             self.way.windows(2).any(|leg| crosses(reach, (leg[0], leg[1])))
         };
         let worthwhile = new(near).filter(|&(area, saving)| saving > far || is_near(area, saving));
-        let areas: Vec<_> = worthwhile.map(|(area, _)| blocks_over(area, size)).collect();
-        !areas.is_empty() && view.may_cost_less(from, end, cost - near, &areas).await
+        let mut hope = Hope { areas: Vec::new(), cost: cost - near };
+        for area in Vec::from_iter(worthwhile.map(|(area, _)| blocks_over(area, size))) {
+            if view.may_cost_less(from, end, hope.cost, area).await {
+                hope.areas.push(area);
+            }
+        }
+        (!hope.areas.is_empty()).then_some(hope)
     }
 }
 

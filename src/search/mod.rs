@@ -25,7 +25,7 @@ pub use flow::{Flow, FlowField};
 pub use graph::{Graph, GraphError, Place, Road};
 pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 #[cfg(feature = "plugin")]
-pub(crate) use plugin_queries::FEW_STARTS;
+pub(crate) use plugin_queries::{AreaFlood, FEW_STARTS};
 pub use route::{NoRoute, Route};
 pub use snapshot::Snapshot;
 pub use space::{Cost, Node, Observer, Outcome, Space};

@@ -1,7 +1,10 @@
 //! What the plugin and the game ask of a snapshot besides routes.
 
-use super::{AStar, Cost, Node, Observer, Outcome, Snapshot, Space, tiles::Tiles};
-use crate::{grid::Tile, work::Pace};
+use super::{AStar, Cost, Node, Observer, Outcome, Route, Snapshot, Space, tiles::Tiles};
+use crate::{
+    grid::Tile,
+    work::{Lent, Pace},
+};
 use bevy::math::IRect;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -20,41 +23,36 @@ impl Snapshot {
         nearest.is_none_or(|nearest| distance(nearest[0]) < distance(end))
     }
 
-    /// Whether a way between two tiles that passes one of `areas` might cost less than `cost`.
-    pub(crate) async fn may_cost_less(
-        &self,
-        from: Tile,
-        to: Tile,
-        cost: f64,
-        areas: &[IRect],
-    ) -> bool {
-        let layout = self.layout();
+    /// Whether a way between two tiles that passes `area` might cost less than `cost`.
+    pub(crate) async fn may_cost_less(&self, from: Tile, to: Tile, cost: f64, area: IRect) -> bool {
+        let (layout, last) = (self.layout(), area.max - 1);
         let limit = (cost / layout.real_cost(1)) as Cost;
-        if limit == 0 || !self.is_reachable(from, to) {
-            return limit > 0;
+        let nearest = |tile: Tile| {
+            Tile::new(tile.x.clamp(area.min.x, last.x), tile.y.clamp(area.min.y, last.y))
+        };
+        if layout.octile(from, nearest(from)) + layout.octile(nearest(to), to) >= limit {
+            return false;
         }
         let landmarks = self.tables().await.and_then(|tables| tables.landmarks());
-        let bounds =
-            landmarks.map(|landmarks| [from, to].map(|end| self.landmark_bound(landmarks, end)));
-        for area in areas {
-            let (first, last) = (area.min, area.max - 1);
-            let nearest = |tile: Tile| {
-                Tile::new(tile.x.clamp(first.x, last.x), tile.y.clamp(first.y, last.y))
-            };
-            if layout.octile(from, nearest(from)) + layout.octile(nearest(to), to) >= limit {
-                continue;
-            }
-            let is_small = (last.x - first.x + 1) * (last.y - first.y + 1) <= LARGEST_AREA;
-            let Some([to_start, to_end]) = bounds.filter(|_| is_small) else { return true };
-            let tiles =
-                (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Tile::new(x, y)));
-            let mut nodes =
-                tiles.filter(|&tile| self.is_reachable(from, tile)).map(|tile| layout.node(tile));
-            if nodes.any(|node| to_start(node).saturating_add(to_end(node)) < limit) {
-                return true;
-            }
-        }
-        false
+        let can_tell = area.width() * area.height() <= LARGEST_AREA && self.is_reachable(from, to);
+        let Some(landmarks) = landmarks.filter(|_| can_tell) else { return true };
+        let [to_start, to_end] = [from, to].map(|end| self.landmark_bound(landmarks, end));
+        let mut nodes = tiles_of(area)
+            .filter(|&tile| self.is_reachable(from, tile))
+            .map(|tile| layout.node(tile));
+        nodes.any(|node| to_start(node).saturating_add(to_end(node)) < limit)
+    }
+
+    /// The cheapest ways from `areas` to every tile: one search that serves many walkers.
+    pub(crate) async fn flood_from(&self, areas: &[IRect]) -> AreaFlood<'_> {
+        let (layout, mut astar) = (self.layout(), AStar::lend());
+        let open =
+            areas.iter().flat_map(|&area| tiles_of(area)).filter(|&tile| self.grid().is_open(tile));
+        let sources: Vec<Node> = open.map(|tile| layout.node(tile)).collect();
+        astar
+            .search_in_slices(&Tiles { layout, goal: None, estimate: |_| 0 }, &sources, &mut ())
+            .await;
+        AreaFlood { map: self, astar }
     }
 
     /// For each start, the index of the goal that is cheapest to reach and its cost, if it can
@@ -108,6 +106,30 @@ impl Snapshot {
             pace.after(1).await;
         }
         nearest
+    }
+}
+
+fn tiles_of(area: IRect) -> impl Iterator<Item = Tile> {
+    (area.min.y..area.max.y)
+        .flat_map(move |y| (area.min.x..area.max.x).map(move |x| Tile::new(x, y)))
+}
+
+/// See [`Snapshot::flood_from`].
+pub(crate) struct AreaFlood<'a> {
+    map: &'a Snapshot,
+    astar: Lent<AStar>,
+}
+
+impl AreaFlood<'_> {
+    /// The cheapest route from a tile to the areas.
+    pub fn route_from(&self, tile: Tile) -> Option<Route> {
+        let layout = self.map.layout();
+        let node = self.map.grid().is_open(tile).then(|| layout.node(tile))?;
+        let cost = layout.real_cost(self.astar.cost_to(node)?);
+        let mut route =
+            Route::from_way_back(self.astar.way_back(node).map(|node| layout.tile(node)), 0);
+        route.waypoints.reverse();
+        Some(Route { cost, ..route })
     }
 }
 

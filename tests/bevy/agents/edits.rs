@@ -101,3 +101,29 @@ fn an_edit_far_from_a_pack_renews_no_field_around_its_target() {
     // The field over the whole map is renewed now and then.
     assert!(world.searches().started() < 8, "{}", world.searches().started());
 }
+
+#[test]
+fn a_gate_that_helps_many_turns_them_before_any_has_searched_again() {
+    let mut world = TestWorld::new(patchwork(120)).with(Delivery::AfterTicks(4));
+    (0..116).for_each(|y| world.set(60, y, None));
+    let walkers: Vec<_> = (0..60)
+        .map(|n| {
+            world.spawn_as(
+                Agent { speed: 0.2, ..default() },
+                Vec2::new(2.5 + (n % 10) as f32, 2.5 + (n / 10) as f32),
+            )
+        })
+        .collect();
+    (0..).zip(&walkers).for_each(|(n, &walker)| world.send(walker, 100 + n % 10, n / 10));
+    world.run(1.0);
+    let cost = |world: &TestWorld| world.get::<Navigator>(walkers[0]).last_search().unwrap().cost;
+    let before = cost(&world);
+    (5..9).for_each(|y| world.set(60, y, Some(1.0)));
+    let ticks = (0..64).position(|_| {
+        world.tick();
+        walkers.iter().all(|&walker| remaining(&world, walker) < 180.0)
+    });
+    assert!(ticks.is_some() && cost(&world) == before);
+    world.run(0.2);
+    assert!(cost(&world) < before, "the best route follows");
+}
