@@ -145,8 +145,8 @@ fn check(goal: Tile, (grid, edits): (&NavGrid, &Edits), body: &Body, navigator: 
         return;
     };
     let has_news = corridor.check(edits, grid.grid(), body) || asked.goal != goal;
-    // Finding the regions of a new map is no work for the frame.
     let has_stopped = matches!(navigator.order.stage(), Stage::Unreachable { .. });
+    // Finding the regions of a new map is no work for the frame.
     if navigator.is_cut_off()
         && (has_news || has_stopped)
         && (edits.news == News::Replaced || grid.views().joins(body.size, body.position, goal))

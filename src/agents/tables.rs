@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 /// Building tables is about as much work as closing each tile this many times.
 const FLOODS: usize = 12;
-/// A new map gets tables when it has stood for this many ticks, in case yet another comes.
+/// A new map gets tables this many ticks after it came, in case yet another comes.
 const QUIET_TICKS: u64 = 20;
 /// Tables that edits have weakened are built anew once searches have done this many times the work
 /// of building them, or the map has stood still for twice this many times as long as that takes.

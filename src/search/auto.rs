@@ -31,7 +31,7 @@ impl Snapshot {
                 .of_length(Layout::octile_length(from, to), cost));
         }
         let is_near = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) <= NEAR;
-        let tables = if is_near && self.keeps_its_own_tables() {
+        let tables = if is_near && self.hands_on_tables() {
             self.current_tables()
         } else {
             self.tables().await

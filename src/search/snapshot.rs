@@ -233,8 +233,8 @@ impl Snapshot {
         self.0.layout.get_or_init(|| self.grid().cache::<Cache>().layouts.at(self.grid().rows()))
     }
 
-    /// Whether it is up to its searches to bring its tables up to date.
-    pub(super) fn keeps_its_own_tables(&self) -> bool {
+    /// Whether only its searches bring its tables up to date, for the snapshots after it.
+    pub(super) fn hands_on_tables(&self) -> bool {
         self.0.hands_on
     }
 
