@@ -58,6 +58,16 @@ impl Chase {
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Urgent;
 
+/// Makes a body hold its ground: agents that are not of its [`Side`] can neither push it nor
+/// squeeze past it, and go round it where they can.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Solid;
+
+/// The side that an agent is on. It passes the [`Solid`] bodies of its own side like any others. An
+/// agent with none is a stranger to all.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Side(pub u8);
+
 /// Leaves moving this agent to you: apply its [`DesiredVelocity`], and the plugin reads where it
 /// got to from its `Transform`.
 #[derive(Component, Clone, Copy, Debug, Default)]

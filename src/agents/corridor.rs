@@ -24,6 +24,10 @@ pub(super) struct Corridor {
     pub fitness: Fitness,
     /// Whether the body has been pushed off its line since it last checked the way.
     pub off_course: bool,
+    /// Whether it has never been.
+    pub is_on_line: bool,
+    /// How often it has lately looked in vain for a way round the bodies ahead.
+    pub fruitless_looks: u8,
 }
 
 /// What a search was asked.
@@ -53,9 +57,18 @@ impl Corridor {
         if start != body.position {
             follower.catch_up(grid, body.size, body.position);
         }
-        let off_course = start != body.position && !follower.rejoin(grid, body.size, body.position);
+        let (off_course, fruitless_looks) = (start != body.position, 0);
         let (checked, reviewed, fitness) = (question.edits, question.edits, Fitness::Good);
-        Self { follower, question: Some(question), checked, reviewed, fitness, off_course }
+        Self {
+            follower,
+            question: Some(question),
+            checked,
+            reviewed,
+            fitness,
+            off_course,
+            is_on_line: !off_course,
+            fruitless_looks,
+        }
     }
 
     /// Takes another line to the same end, which was drawn on the map as of `edits`.

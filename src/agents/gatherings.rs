@@ -1,61 +1,156 @@
 //! Groups that have reached their goal.
 //!
-//! Newcomers stop where they meet the group, so it would grow back along their way. While they
-//! keep coming, it shuffles on until the goal is in its middle.
+//! Newcomers stop where they meet the group, so it would grow back along their way and block it.
+//! While they keep coming, it flows on over its [`Site`] to make room.
 
-use super::{AgentState, Body, Navigator, order::Stage, steering::Steering};
+use super::{
+    AgentState, Body, NavGrid, Navigator, Searches,
+    edits::{EditMark, Edits},
+    order::Stage,
+    searches::Pending,
+    steering::Steering,
+};
+use crate::{
+    grid::Tile,
+    jobs::Priority,
+    motion::{Site, Size, footprint},
+};
 use bevy::{platform::collections::HashMap, prelude::*};
 
 /// A group makes room for this many seconds after each arrival.
-const WELCOME: f32 = 0.6;
-/// A group whose middle is within this many tiles of its goal stays put.
-const CENTRED: f32 = 0.45;
+const WELCOME: f32 = 2.5;
+/// A body that is this near its place stays put.
+const NEAR_ENOUGH: f32 = 0.25;
+/// A site is laid out for at least this many tiles' worth of bodies.
+const SMALLEST_SITE: f32 = 8.0;
 
-/// Each group's gathering, as of the last tick.
+/// The gathering of each group that has had an arrival lately.
 #[derive(Resource, Default)]
-pub(super) struct Gatherings(HashMap<u64, Gathering>);
+pub(super) struct Gatherings(HashMap<u32, Gathering>);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Gathering {
-    count: f32,
-    /// The sum of the members' ways to the goal.
-    to_goal: Vec2,
-    has_newcomer: bool,
+    goal: Tile,
+    /// The seconds since the last arrival.
+    quiet: f32,
+    /// The position and the radius of those who are there or on their way.
+    bodies: Vec<(Vec2, f32)>,
+    /// The tiles that those who are there need.
+    settled_area: f32,
+    /// Of those, the position of the nearest to the goal, if nobody is about to come.
+    keeper: Option<Vec2>,
+    site: Option<Site>,
+    pending: Option<Pending<Site>>,
+    /// The tiles' worth of bodies that the site was asked for, and the edits as of then.
+    asked: (f32, EditMark),
 }
 
 pub(super) fn count(
-    time: Res<Time>,
+    (time, grid, edits): (Res<Time>, Res<NavGrid>, Res<Edits>),
     mut gatherings: ResMut<Gatherings>,
-    mut agents: Query<(&AgentState, &Body, &Steering, &mut Navigator)>,
+    mut searches: ResMut<Searches>,
+    agents: Query<(&AgentState, &Body, &Steering, &Navigator)>,
 ) {
-    gatherings.0.clear();
-    let arrived = agents.iter_mut().filter(|(state, ..)| **state == AgentState::Arrived);
-    for (_, body, steering, mut navigator) in arrived {
-        let Stage::Arrived { place, seconds, .. } = *navigator.order.stage() else { continue };
-        let gathering = gatherings.0.entry(steering.member.group).or_default();
-        gathering.count += 1.0;
-        gathering.to_goal += place.end - body.position;
-        gathering.has_newcomer |= seconds < WELCOME;
-        navigator.order.rest(time.delta_secs());
+    gatherings.0.retain(|_, gathering| {
+        gathering.bodies.clear();
+        (gathering.settled_area, gathering.keeper) = (0.0, None);
+        gathering.quiet += time.delta_secs();
+        gathering.quiet < WELCOME
+    });
+    if gatherings.0.is_empty() {
+        return;
+    }
+    let mut is_expecting = Vec::new();
+    for (state, body, Steering { member, .. }, navigator) in &agents {
+        let Some(gathering) = gatherings.0.get_mut(&member.group) else { continue };
+        let (goal, radius) = (gathering.goal.centre(), member.radius);
+        if *state == AgentState::Arrived {
+            let distance = |position: Vec2| position.distance_squared(goal);
+            gathering.keeper.take_if(|keeper| distance(*keeper) > distance(body.position));
+            gathering.keeper.get_or_insert(body.position);
+            gathering.settled_area += footprint(radius);
+        } else if matches!(navigator.order.stage(), Stage::Walking { .. })
+            && !member.cut_off
+            && member.speed > 0.0
+            && member.remaining < 2.0 * gathering.asked.0.max(SMALLEST_SITE).sqrt()
+        {
+            is_expecting.push(member.group);
+        } else {
+            continue;
+        }
+        gathering.bodies.push((body.position, radius));
+    }
+    for group in is_expecting {
+        gatherings.0.get_mut(&group).into_iter().for_each(|gathering| gathering.keeper = None);
+    }
+    // A game that removes those who arrive has no gatherings.
+    gatherings.0.retain(|_, gathering| gathering.settled_area > 0.0);
+    let mut in_order: Vec<_> = gatherings.0.iter_mut().collect();
+    in_order.sort_unstable_by_key(|(group, _)| **group);
+    for (_, gathering) in in_order.into_iter().filter(|(_, it)| it.bodies.len() > 1) {
+        gathering.keep_site(&grid, &edits, &mut searches);
+        gathering.site.iter_mut().for_each(|site| site.balance(&gathering.bodies));
+    }
+}
+
+impl Gathering {
+    /// Asks for a site when there is none, or it is outgrown or edited.
+    fn keep_site(&mut self, grid: &NavGrid, edits: &Edits, searches: &mut Searches) {
+        self.site = searches.collect(&mut self.pending).or(self.site.take());
+        let needed = self.site.as_ref().map_or(0.0, Site::needed).max(self.settled_area);
+        let (room, mark) = self.asked;
+        let goal = IVec2::new(self.goal.x, self.goal.y);
+        let around = IRect::from_center_half_size(goal, IVec2::splat(2 * room.sqrt() as i32 + 2));
+        let is_edited = edits
+            .since(mark)
+            .is_none_or(|mut edits| edits.any(|edit| !edit.area.intersect(around).is_empty()));
+        if self.pending.is_some() || !(needed > room || is_edited) {
+            return;
+        }
+        let (room, goal) = ((2.0 * needed).max(SMALLEST_SITE), self.goal);
+        let views = grid.views().clone();
+        self.asked = (room, edits.mark());
+        self.pending = Some(searches.start(Priority::Order, 0, async move {
+            // A room that is entered at a corner is filled before anyone stays outside.
+            let (count, surcharge) = (4 * room as usize + 16, 1.2 * room.sqrt() + 1.0);
+            Site::new(&views.for_size(Size::new(0.0)).site(goal, count, surcharge).await)
+        }));
     }
 }
 
 impl Gatherings {
-    /// How far a member should still move to make room, or zero.
-    #[inline]
-    pub fn shuffle(&self, group: u64, goal: Vec2, body: &Body) -> Vec2 {
-        let growing = self.0.get(&group).filter(|gathering| gathering.has_newcomer);
-        let Some(gathering) = growing else { return Vec2::ZERO };
-        let (offset, outwards) = (gathering.to_goal / gathering.count, body.position - goal);
-        // The front stops at the disc's edge, so that those behind fan out.
-        let is_at_edge = outwards.dot(offset) > 0.0
-            && outwards.length() > self.radius(group, body.size.radius());
-        if offset.length() > CENTRED && !is_at_edge { offset } else { Vec2::ZERO }
+    /// Notes an arrival.
+    pub fn welcome(&mut self, group: u32, goal: Tile) {
+        let gathering = self.0.entry(group).or_default();
+        (gathering.goal, gathering.quiet) = (goal, 0.0);
     }
 
-    /// The radius of the disc that the group and one more would fill.
-    pub fn radius(&self, group: u64, body_radius: f32) -> f32 {
-        let count = self.0.get(&group).map_or(0.0, |gathering| gathering.count);
-        body_radius * (1.0 + (count / 0.8).sqrt())
+    /// How far a member should still move to make room, or zero.
+    #[inline]
+    pub fn shift(&self, group: u32, position: Vec2) -> Vec2 {
+        let Some(gathering) = self.0.get(&group).filter(|it| it.bodies.len() > 1) else {
+            return Vec2::ZERO;
+        };
+        let shift = match &gathering.site {
+            _ if gathering.keeper == Some(position) => gathering.goal.centre() - position,
+            Some(site) => site.shift(position),
+            None => Vec2::ZERO,
+        };
+        if shift.length() > NEAR_ENOUGH { shift } else { Vec2::ZERO }
+    }
+
+    /// The middle and the radius of the ground that a group is filling.
+    pub fn disc(&self, group: u32) -> (Vec2, f32) {
+        let disc = |it: &Gathering| {
+            (it.goal.centre(), it.site.as_ref().map_or(0.0, Site::needed).sqrt() + 1.0)
+        };
+        self.0.get(&group).map(disc).unwrap_or_default()
+    }
+
+    /// Whether a walker that has met its group has come far enough. If no room is being made, it
+    /// has, and room is made for it afterwards.
+    pub fn holds(&self, group: u32, position: Vec2) -> bool {
+        let site = self.0.get(&group).and_then(|gathering| gathering.site.as_ref());
+        site.is_none_or(|site| site.holds(position))
     }
 }

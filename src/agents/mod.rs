@@ -8,11 +8,14 @@
 mod body;
 mod components;
 mod corridor;
+mod detours;
 mod edits;
+mod far_fields;
 mod gatherings;
 mod movement;
 mod nav_grid;
 mod navigator;
+mod near_fields;
 mod openings;
 mod order;
 mod orders;
@@ -22,15 +25,17 @@ mod progress;
 mod pursuit;
 mod routes;
 mod searches;
+mod shared_field;
 mod shortcuts;
 mod steering;
 mod tables;
+mod traffic;
 
 pub use crate::jobs::Jobs;
 pub use body::Body;
 pub use components::{
     Agent, AgentState, Arrived, Caught, Chase, DesiredVelocity, Failed, Failure, MoveTo,
-    OwnPhysics, Urgent,
+    OwnPhysics, Side, Solid, Urgent,
 };
 pub use nav_grid::NavGrid;
 pub use navigator::{Navigator, SearchReport};
@@ -69,9 +74,13 @@ impl Plugin for NavPlugin {
             tables::keep_up,
             edits::remember,
             orders::read,
-            packs::refresh,
+            traffic::survey,
+            near_fields::refresh,
+            far_fields::refresh,
+            gatherings::count,
             shortcuts::review,
             routes::collect_and_request,
+            detours::collect_and_request,
             searches::start_work,
         );
         app.add_plugins(crate::jobs::plugin)
@@ -81,6 +90,8 @@ impl Plugin for NavPlugin {
             .init_resource::<movement::HasStepped>()
             .init_resource::<Searches>()
             .init_resource::<Packs>()
+            .init_resource::<traffic::Traffic>()
+            .init_resource::<movement::Bodies>()
             .init_resource::<gatherings::Gatherings>()
             .configure_sets(FixedUpdate, (NavSet::Plan, NavSet::Move).chain().run_if(has_grid))
             .configure_sets(
@@ -91,7 +102,7 @@ impl Plugin for NavPlugin {
             .add_systems(FixedUpdate, plan.chain().in_set(NavSet::Plan))
             .add_systems(
                 FixedUpdate,
-                (steering::steer, movement::step, gatherings::count).chain().in_set(NavSet::Move),
+                (steering::steer, movement::step).chain().in_set(NavSet::Move),
             )
             .add_systems(FixedPostUpdate, movement::halt_if_paused)
             .add_systems(RunFixedMainLoop, body::draw.in_set(NavSet::Draw))

@@ -9,14 +9,18 @@ use super::{
     steering::{Steering, for_each_agent},
 };
 use crate::{
-    grid::Grid,
-    motion::{Crowd, Member, Reaction},
+    grid::{Grid, Tile},
+    motion::{Crowd, Member, Reaction, dearest_sidestep},
 };
 use bevy::prelude::*;
 use std::sync::{Mutex, PoisonError};
 
 /// A body that is off its line has reached a waypoint when it is this near.
 const NEAR_ENOUGH: f32 = 0.12;
+
+/// The bodies, as of the last step.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(super) struct Bodies(Crowd);
 
 /// Whether the bodies have moved in this fixed step, and in the one before.
 #[derive(Resource, Default)]
@@ -26,7 +30,8 @@ pub(super) struct HasStepped {
 }
 
 pub(super) fn step(
-    (map, time, gatherings): (Res<NavGrid>, Res<Time>, Res<Gatherings>),
+    (map, time): (Res<NavGrid>, Res<Time>),
+    mut gatherings: ResMut<Gatherings>,
     mut agents: Query<(
         Entity,
         &mut Steering,
@@ -37,7 +42,7 @@ pub(super) fn step(
         Has<OwnPhysics>,
     )>,
     mut has_stepped: ResMut<HasStepped>,
-    mut crowd: Local<Crowd>,
+    mut crowd: ResMut<Bodies>,
     mut commands: Commands,
 ) {
     has_stepped.now = true;
@@ -50,13 +55,14 @@ pub(super) fn step(
 
     for_each_agent(
         agents,
-        |(entity, steering, body, navigator, mut state, mut desired, own_physics)| {
+        |(entity, mut steering, body, navigator, mut state, mut desired, own_physics)| {
             if steering.member.asleep {
                 return;
             }
             let (body, navigator) = (body.into_inner(), navigator.into_inner());
+            steering.member.unease = crowd.reaction(steering.index as usize).unease;
             let (member, reaction) = (&steering.member, crowd.reaction(steering.index as usize));
-            let velocity = reaction.detour.unwrap_or(member.heading * member.speed) + reaction.push;
+            let velocity = reaction.detour.unwrap_or(member.heading * member.speed);
             let corridor = navigator.corridor.as_mut().filter(|it| !it.follower.ahead().is_empty());
             body.previous = body.position;
             if own_physics {
@@ -77,10 +83,18 @@ pub(super) fn step(
                 if body.is_placed() { placement.velocity_to_world(velocity) } else { Vec2::ZERO };
             desired.set_if_neq(DesiredVelocity(velocity));
             track_progress(grid, body, navigator, member, reaction, &gatherings, seconds);
-            state.set_if_neq(navigator.order.state(!navigator.waypoints().is_empty()));
+            state.set_if_neq(navigator.order.state(member.heading != Vec2::ZERO));
             if let Some(outcome) = navigator.order.take_news() {
+                let arrival = match *navigator.order.stage() {
+                    Stage::Arrived { goal, .. } => Some((member.group, goal)),
+                    _ => None,
+                };
                 let item = News { entity, order: navigator.order.id(), outcome, tile: body.tile() };
-                news.lock().unwrap_or_else(PoisonError::into_inner).push((steering.index, item));
+                news.lock().unwrap_or_else(PoisonError::into_inner).push((
+                    steering.index,
+                    item,
+                    arrival,
+                ));
             }
         },
     );
@@ -88,8 +102,11 @@ pub(super) fn step(
     let mut news = news.into_inner().unwrap_or_else(PoisonError::into_inner);
     if !news.is_empty() {
         // Whichever core came to them first.
-        news.sort_unstable_by_key(|&(index, _)| index);
-        commands.queue(announce(news.into_iter().map(|(_, news)| news).collect()));
+        news.sort_unstable_by_key(|&(index, ..)| index);
+        for (group, goal) in news.iter().filter_map(|news| news.2) {
+            gatherings.welcome(group, goal);
+        }
+        commands.queue(announce(news.into_iter().map(|(_, news, _)| news).collect()));
     }
 }
 
@@ -106,25 +123,52 @@ fn stride(
 ) -> Vec2 {
     if let Some(corridor) = &mut corridor
         && reaction.detour.is_none()
-        && reaction.push == Vec2::ZERO
     {
         let effort = member.speed * seconds * body.ground_cost;
-        return corridor.follower.walk(grid, body.size, body.position, effort);
+        let ahead = body.position + member.heading * (member.speed * seconds).min(0.5);
+        if corridor.is_on_line || is_firm(grid, body, Some(corridor), member, ahead) {
+            return corridor.follower.walk(grid, body.size, body.position, effort);
+        }
+        corridor.doubt(Fitness::Broken);
     }
     if step == Vec2::ZERO {
         return body.position;
     }
-    let position = body.size.slide(grid, body.position, body.position + step);
+    let ends = [step, step.with_y(0.0), step.with_x(0.0)];
+    let mut ends =
+        ends.into_iter().map(|step| body.size.slide(grid, body.position, body.position + step));
+    let position = ends
+        .find(|&end| is_firm(grid, body, corridor.as_deref(), member, end))
+        .unwrap_or(body.position);
     if let Some(corridor) = corridor {
         pass_waypoints(grid, corridor, position, step.length());
     }
     position
 }
 
+/// Whether a step ends on ground that is little dearer than the body's, or that its way leads over.
+#[inline]
+fn is_firm(
+    grid: &Grid,
+    body: &Body,
+    corridor: Option<&Corridor>,
+    member: &Member,
+    end: Vec2,
+) -> bool {
+    let cost = |point: Vec2| grid.cost(Tile::containing(point)).unwrap_or(0.0);
+    let intended = || match corridor {
+        Some(corridor) => corridor.follower.dearest_ahead(grid, body.position),
+        None => cost(body.position + member.heading * 0.75),
+    };
+    Tile::containing(end) == body.tile()
+        || cost(end) <= dearest_sidestep(body.ground_cost)
+        || cost(end) <= intended()
+}
+
 /// For a body that can't land on its waypoints exactly, and moves `stride` tiles in a tick.
 #[inline]
 fn pass_waypoints(grid: &Grid, corridor: &mut Corridor, position: Vec2, stride: f32) {
-    corridor.off_course = true;
+    (corridor.off_course, corridor.is_on_line) = (true, false);
     corridor.follower.pass_within(grid, position, NEAR_ENOUGH.max(stride));
 }
 
@@ -148,7 +192,10 @@ fn track_progress(
     if has_met_a_wall && body.is_in_the_open(grid) {
         corridor.doubt(Fitness::Broken);
     }
-    let is_inside = || member.remaining <= gatherings.radius(member.group, member.radius);
+    let is_inside = || match navigator.order.is_cut_off() {
+        true => progress.is_waiting(),
+        false => gatherings.holds(member.group, body.position),
+    };
     let has_joined = matches!(navigator.order.goal(), Some(Goal::Tile(_)))
         && reaction.meets_settled
         && (progress.is_done_edging() || is_inside());

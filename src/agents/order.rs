@@ -36,11 +36,10 @@ pub(super) enum Stage {
         way: Way,
         progress: Progress,
     },
-    /// It is at the goal, or with the group around it, and has been for `seconds`.
+    /// It is at the goal, or with the group around it.
     Arrived {
         goal: Tile,
         place: Place,
-        seconds: f32,
     },
     /// It is as near as it can get, or with the group that is.
     Unreachable {
@@ -132,7 +131,7 @@ impl Stage {
             (_, Event::WayLost, _) => Searching,
             (Walking { way, .. }, Event::WayEnded(place), Some(goal)) => match goal {
                 _ if way.is_cut_off() => Unreachable { place },
-                Goal::Tile(goal) => Arrived { goal, place, seconds: 0.0 },
+                Goal::Tile(goal) => Arrived { goal, place },
                 // The target has moved on.
                 Goal::Entity(_) => Searching,
             },
@@ -178,13 +177,6 @@ impl Order {
     #[inline]
     pub fn progress_mut(&mut self) -> Option<&mut Progress> {
         if let Stage::Walking { progress, .. } = &mut self.stage { Some(progress) } else { None }
-    }
-
-    /// Counts the time since it arrived.
-    pub fn rest(&mut self, time: f32) {
-        if let Stage::Arrived { seconds, .. } = &mut self.stage {
-            *seconds += time;
-        }
     }
 
     /// Whether its goal can't be reached, as far as it knows.

@@ -1,12 +1,12 @@
 //! Notices new, changed and withdrawn orders, and announces what became of them.
 
 use super::{
-    Arrived, Body, Caught, Chase, Failed, Failure, MoveTo, NavGrid, Navigator, Packs,
-    order::{Event, Goal, OrderId, Outcome},
-    packs::Target,
+    Arrived, Body, Caught, Chase, Failed, Failure, MoveTo, NavGrid, Navigator, Packs, Side, Solid,
+    order::{Event, Goal, OrderId, Outcome, Stage},
+    packs::{PackKey, Target},
     steering::Steering,
 };
-use crate::grid::Tile;
+use crate::{grid::Tile, search::Barrier};
 use bevy::{
     ecs::{component::ComponentIdFor, entity_disabling::Disabled, query::Allow},
     prelude::*,
@@ -47,7 +47,15 @@ pub(super) fn take_chase(
 pub(super) fn read(
     grid: Res<NavGrid>,
     mut packs: ResMut<Packs>,
-    mut agents: Query<(&Body, &mut Navigator, &mut Steering, Option<&MoveTo>, Option<&Chase>)>,
+    mut agents: Query<(
+        &Body,
+        &mut Navigator,
+        &mut Steering,
+        Option<&MoveTo>,
+        Option<&Chase>,
+        Option<&Side>,
+        Has<Solid>,
+    )>,
     targets: Query<(&Transform, Option<&Body>, Has<Disabled>), Allow<Disabled>>,
 ) {
     let locate = |target: Entity| match targets.get(target) {
@@ -64,14 +72,35 @@ pub(super) fn read(
         }
     };
     packs.recount();
-    for (body, mut navigator, mut steering, move_to, chase) in &mut agents {
+    packs.routes = 0;
+    for (body, mut navigator, mut steering, move_to, chase, side, is_solid) in &mut agents {
+        let side = side.map(|side| side.0);
+        steering.member.side = side;
+        steering.member.barrier =
+            if is_solid { side.map_or(Barrier::Shut, Barrier::OpenTo) } else { Barrier::Open };
         let chase = chase.filter(|_| move_to.is_none());
         let goal = move_to.map(|order| Goal::Tile(order.0));
         navigator.give(goal.or(chase.map(|order| Goal::Entity(order.target))));
-        let pack = chase.map(|order| match packs.join(order.target, body.size, locate) {
-            Ok(_) if order.reach.is_nan() => Err(Event::Hindered(Failure::InvalidTarget)),
-            pack => pack,
+        let pack = chase.map(|order| {
+            let key = PackKey { target: order.target, span: body.size.span(), side };
+            let (index, pack) = packs.find(key, body.size, steering.pack, locate)?;
+            let offset = pack.target.position - body.position;
+            let distance = offset.length();
+            if pack.is_disturbed || distance < steering.nearest_yet - 0.5 {
+                pack.census.gains |= !pack.is_disturbed;
+                steering.nearest_yet = distance;
+            }
+            // Once it has come up to the rest, a step nearer is no news.
+            if matches!(navigator.order.stage(), Stage::Walking { progress, .. } if progress.is_parked()) {
+                steering.nearest_yet = 0.0;
+            }
+            pack.census.add((offset, distance), order.reach, &navigator.order, steering.is_far);
+            match order.reach.is_nan() {
+                true => Err(Event::Hindered(Failure::InvalidTarget)),
+                false => Ok(index),
+            }
         });
+        packs.routes += u32::from(navigator.corridor.is_some());
         (steering.pack, steering.reach) =
             (pack.and_then(Result::ok), chase.map_or(0.0, |it| it.reach));
         match (pack, body.fault) {

@@ -1,38 +1,41 @@
-//! Many chasers of one target share flow fields in place of a search each.
-//!
-//! A small field around the target follows it within a tick or two. A field over the whole map
-//! brings in those beyond that one's edge, and can lag, since its end lies inside the small one.
+//! The chasers of each target, and how they are getting on.
 
 use super::{
-    NavGrid, Searches,
-    edits::{EditMark, Edits, News},
-    order::Event,
-    searches::Pending,
+    far_fields::FarField,
+    order::{Event, Order, Stage},
+    shared_field::SharedField,
 };
 use crate::{
     grid::{Grid, Tile},
-    jobs::Priority,
     motion::{FieldHeading, Size},
-    search::FlowField,
+    search::{FlowField, Prices, Tolls},
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 
-/// This many chasers of one target share fields.
+/// This many chasers of one target share a field.
 const FIELD_FROM: u32 = 16;
 /// This many are a horde, whose members think less often.
 const HORDE_FROM: u32 = 300;
-/// The tiles in the near field: out to about 30 tiles on open ground.
-const NEAR_TILES: usize = 3000;
-/// How many tiles the target may stray from the far field's end before that is renewed.
-const FAR_SLACK: f32 = 6.0;
+/// A pack of which none has come nearer than ever for this many seconds stops trying new ways, and
+/// comes to rest.
+const LIVELY: f32 = 4.0;
 
-/// The chasers, grouped by their target and their width.
+/// The chasers, grouped by their target, their width and their side.
 #[derive(Resource, Default)]
 pub struct Packs {
-    packs: Vec<Pack>,
-    index: HashMap<(Entity, u8), u32>,
-    /// The pack last joined. The next chaser usually joins the same.
-    latest: u32,
+    pub(super) packs: Vec<Pack>,
+    pub(super) far_fields: Vec<FarField>,
+    index: HashMap<PackKey, u32>,
+    /// How many agents walked by a route of their own when they were last counted.
+    pub(super) routes: u32,
+}
+
+/// What the members of a pack have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct PackKey {
+    pub target: Entity,
+    pub span: u8,
+    pub side: Option<u8>,
 }
 
 /// A chased body.
@@ -43,30 +46,75 @@ pub(super) struct Target {
 }
 
 pub(super) struct Pack {
-    pub entity: Entity,
-    size: Size,
-    members: u32,
+    pub key: PackKey,
+    pub size: Size,
     pub target: Target,
-    near: SharedField,
-    far: SharedField,
+    pub census: Census,
+    pub near: Option<Box<SharedField>>,
+    /// The index of the far field that brings in those beyond the near one.
+    pub far: Option<u8>,
+    /// Its target's tile, its number and the barriers to it, and whether those have just changed.
+    circumstances: (Tile, u32, u64),
+    pub is_disturbed: bool,
+    /// The seconds since it was disturbed or got nearer, and since any member waited.
+    stale: f32,
+    unhindered: f32,
+    /// The direction from the target to the side that those in reach fill first.
+    far_side: Option<Vec2>,
 }
 
-/// A field, and the search for the next.
-#[derive(Default)]
-struct SharedField {
-    field: Option<FlowField>,
-    pending: Option<Pending<FlowField>>,
-    /// The target and the edits as of the latest request.
-    asked: Option<(Tile, EditMark)>,
-    asked_at: u64,
+/// What a pack's members add up to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census {
+    pub members: u32,
+    /// Whether any has come nearer than ever.
+    pub gains: bool,
+    pub nearest: f32,
+    longest_reach: f32,
+    /// The nodes' worth of work that routes would take for those beyond the near field.
+    pub far_work: f32,
+    /// How many of those wait, though they can get there.
+    pub far_waiting: u32,
+    waiting: u32,
+    /// The sum of the directions to the target from those who wait behind the ones in reach.
+    pressure: Vec2,
+}
+
+impl Census {
+    /// Counts in a chaser that is `offset` short of its target.
+    #[inline]
+    pub fn add(
+        &mut self,
+        (offset, distance): (Vec2, f32),
+        reach: f32,
+        order: &Order,
+        is_far: bool,
+    ) {
+        self.nearest = if self.members == 0 { distance } else { self.nearest.min(distance) };
+        self.members += 1;
+        self.longest_reach = self.longest_reach.max(reach);
+        if is_far {
+            self.far_work += 200.0 + distance * (10.0 + distance / 16.0);
+        }
+        if let Stage::Walking { progress, way } = order.stage()
+            && progress.is_waiting()
+        {
+            self.waiting += u32::from(!way.is_cut_off());
+            self.far_waiting += u32::from(is_far && !way.is_cut_off());
+            if progress.is_parked() {
+                self.pressure += offset / distance.max(1e-3);
+            }
+        }
+    }
 }
 
 impl Packs {
-    /// The fields that lead chasers of one tile's width, each pack's freshest first. They are for
-    /// drawing.
+    /// The fields that lead chasers of one tile's width, those near their targets first. They are
+    /// for drawing.
     pub fn fields(&self) -> impl Iterator<Item = &FlowField> {
-        let narrow = self.packs.iter().filter(|pack| pack.size.span() == 1);
-        narrow.flat_map(|pack| pack.near.field.iter().chain(&pack.far.field))
+        let near = self.packs.iter().filter(|pack| pack.key.span == 1).flat_map(|pack| &pack.near);
+        let far = self.far_fields.iter().filter(|far| far.key.span == 1).map(|far| &far.shared);
+        near.map(Box::as_ref).chain(far).flat_map(|shared| &shared.field)
     }
 
     #[inline]
@@ -74,47 +122,113 @@ impl Packs {
         self.packs.get(index? as usize)
     }
 
-    pub(super) fn recount(&mut self) {
-        if self.packs.iter().any(|pack| pack.members == 0) {
-            self.packs.retain(|pack| pack.members > 0);
-            self.index = (0..).zip(&self.packs).map(|(index, pack)| (pack.key(), index)).collect();
-        }
-        self.packs.iter_mut().for_each(|pack| pack.members = 0);
+    pub(super) fn has_any_routes(&self) -> bool {
+        self.routes > 0
     }
 
-    /// Counts a chaser in and returns its pack, or why `locate` can't find the target.
+    pub(super) fn recount(&mut self) {
+        if self.packs.iter().any(|pack| pack.census.members == 0) {
+            self.packs.retain(|pack| pack.census.members > 0);
+            self.index = (0..).zip(&self.packs).map(|(index, pack)| (pack.key, index)).collect();
+        }
+        self.packs.iter_mut().for_each(|pack| pack.census = Census::default());
+    }
+
+    /// The pack for a chaser, which was `last` in the one at that index; or why `locate` can't find
+    /// the target.
     #[inline]
-    pub(super) fn join(
+    pub(super) fn find(
         &mut self,
-        target: Entity,
+        key: PackKey,
         size: Size,
+        last: Option<u32>,
         locate: impl Fn(Entity) -> Result<Target, Event>,
-    ) -> Result<u32, Event> {
-        let key = (target, size.span());
-        if self.get(Some(self.latest)).is_none_or(|pack| pack.key() != key) {
-            self.latest = *self.index.entry(key).or_insert_with(|| {
-                let (entity, (target, near, far)) = (target, default());
-                self.packs.push(Pack { entity, size, members: 0, target, near, far });
+    ) -> Result<(u32, &mut Pack), Event> {
+        let index = last.filter(|_| self.get(last).is_some_and(|pack| pack.key == key));
+        let index = index.unwrap_or_else(|| {
+            *self.index.entry(key).or_insert_with(|| {
+                let (target, census, near, far, circumstances, stale, far_side) = default();
+                let unhindered = f32::INFINITY;
+                let pack = Pack {
+                    key,
+                    size,
+                    target,
+                    census,
+                    near,
+                    far,
+                    circumstances,
+                    is_disturbed: true,
+                    stale,
+                    unhindered,
+                    far_side,
+                };
+                self.packs.push(pack);
                 self.packs.len() as u32 - 1
-            });
+            })
+        });
+        let pack = &mut self.packs[index as usize];
+        if pack.census.members == 0 {
+            pack.target = locate(key.target)?;
         }
-        let pack = &mut self.packs[self.latest as usize];
-        if pack.members == 0 {
-            pack.target = locate(target)?;
+        Ok((index, pack))
+    }
+
+    /// Where a pack's fields carry a body, and whether it is beyond the near one.
+    #[inline]
+    pub(super) fn heading(
+        &self,
+        pack: &Pack,
+        grid: &Grid,
+        position: Vec2,
+    ) -> (Option<FieldHeading>, bool) {
+        let read = |shared: &SharedField| {
+            FieldHeading::at(shared.field.as_ref()?, grid, pack.size, position)
+        };
+        match pack.near.as_deref().and_then(read) {
+            Some(near) => (Some(near), false),
+            None => {
+                (pack.far.and_then(|far| read(&self.far_fields[usize::from(far)].shared)), true)
+            }
         }
-        pack.members += 1;
-        Ok(self.latest)
     }
 }
 
 impl Pack {
-    fn drop_fields(&mut self, searches: &mut Searches) {
-        self.far.field.take().into_iter().for_each(|field| searches.free(field));
-        (self.near, self.far) = default();
+    /// Takes in the census.
+    pub fn review(&mut self, tolls: &Tolls, seconds: f32) {
+        let Census { members, gains, waiting, pressure, .. } = self.census;
+        let circumstances = (self.target_tile(), members, tolls.barriers_to(self.key.side));
+        if circumstances.0 != self.circumstances.0 {
+            self.far_side = None;
+        }
+        self.is_disturbed =
+            std::mem::replace(&mut self.circumstances, circumstances) != circumstances;
+        self.stale = if gains || self.is_disturbed { 0.0 } else { self.stale + seconds };
+        self.unhindered = if waiting > 0 { 0.0 } else { self.unhindered + seconds };
+        self.far_side = self.far_side.or(pressure.try_normalize());
     }
 
-    fn key(&self) -> (Entity, u8) {
-        (self.entity, self.size.span())
+    /// Whether it is still getting nearer, or has reason to think that it might.
+    #[inline]
+    pub fn is_lively(&self) -> bool {
+        self.stale < LIVELY
+    }
+
+    /// Whether new tolls could show it a better way.
+    pub fn needs_new_prices(&self) -> bool {
+        self.is_lively() && self.unhindered < LIVELY
+    }
+
+    /// The side of the target to which those in reach should move, while others wait for a place.
+    #[inline]
+    pub fn far_side(&self) -> Option<Vec2> {
+        self.far_side.filter(|_| self.census.pressure != Vec2::ZERO)
+    }
+
+    pub fn prices(&self, tolls: &Tolls) -> Prices {
+        let Target { position, radius } = self.target;
+        let free = (position, radius + self.census.longest_reach.max(0.7));
+        Prices { tolls: tolls.clone(), side: self.key.side, span: self.key.span, free }
     }
 
     #[inline]
@@ -122,98 +236,28 @@ impl Pack {
         Tile::containing(self.target.position)
     }
 
+    /// The block that its fields should lead to.
+    pub fn end(&self, grid: &Grid) -> Tile {
+        self.size.block_at(grid, self.target_tile().centre())
+    }
+
     #[inline]
     pub fn is_horde(&self) -> bool {
-        self.members >= HORDE_FROM
+        self.census.members >= HORDE_FROM
     }
 
     #[inline]
     pub fn shares_fields(&self) -> bool {
-        self.members >= FIELD_FROM
+        self.census.members >= FIELD_FROM
     }
 
+    pub fn near_field(&self) -> Option<&FlowField> {
+        self.near.as_ref()?.field.as_ref()
+    }
+
+    /// Whether a member needs a route of its own, rather than a field that is there or on its way.
     #[inline]
-    pub fn heading(&self, grid: &Grid, position: Vec2) -> Option<FieldHeading> {
-        for (shared, handicap) in [(&self.near, 0.0), (&self.far, 100.0)] {
-            if let Some(field) = &shared.field
-                && let Some(heading) = FieldHeading::at(field, grid, self.size, position)
-            {
-                // Whoever is in the near field goes first.
-                return Some(FieldHeading { remaining: heading.remaining + handicap, ..heading });
-            }
-        }
-        None
-    }
-}
-
-impl SharedField {
-    /// Whether it leads to `target`, and no edit has come near enough to change it.
-    fn is_current(&self, target: Tile, size: Size, edits: &Edits) -> bool {
-        let covers = |area: IRect| {
-            let Some((first, last)) = self.field.as_ref().and_then(FlowField::bounds) else {
-                return true;
-            };
-            let bounds = IRect::new(first.x, first.y, last.x + 1, last.y + 1);
-            !bounds.inflate(size.span().into()).intersect(area).is_empty()
-        };
-        self.asked.is_some_and(|(asked, mark)| {
-            asked == target
-                && edits.since(mark).is_some_and(|mut edits| !edits.any(|edit| covers(edit.area)))
-        })
-    }
-}
-
-pub(super) fn refresh(
-    (grid, edits): (Res<NavGrid>, Res<Edits>),
-    mut packs: ResMut<Packs>,
-    mut searches: ResMut<Searches>,
-) {
-    let far_ticks =
-        Searches::ticks_for(grid.grid().width() as usize * grid.grid().height() as usize);
-    for pack in &mut packs.packs {
-        if !pack.shares_fields() || edits.news == News::Replaced {
-            pack.drop_fields(&mut searches);
-        }
-        if !pack.shares_fields() {
-            continue;
-        }
-        for (shared, is_far) in [(&mut pack.near, false), (&mut pack.far, true)] {
-            if let Some(field) = searches.collect(&mut shared.pending) {
-                let old = shared.field.replace(field);
-                old.filter(|_| is_far).into_iter().for_each(|old| searches.free(old));
-            }
-        }
-        let (size, target) =
-            (pack.size, pack.size.block_at(grid.grid(), pack.target_tile().centre()));
-        let rest = searches.tick() - pack.far.asked_at;
-        let far_is_due = pack.far.asked.is_none_or(|(end, mark)| {
-            let joins_near = pack.near.field.as_ref().is_some_and(|near| near.at(end).is_some());
-            let strayed = !joins_near || end.centre().distance(target.centre()) > FAR_SLACK;
-            let pressing = strayed || mark != edits.mark();
-            rest >= (2 * far_ticks + 4) * if pressing { 1 } else { 8 }
-        });
-
-        for (shared, is_far) in [(&mut pack.near, false), (&mut pack.far, true)] {
-            if shared.pending.is_some() || (is_far && !far_is_due) {
-                continue;
-            }
-            let is_current = shared.is_current(target, size, &edits);
-            shared.asked = Some((target, edits.mark()));
-            if is_current {
-                continue;
-            }
-            let views = grid.views().clone();
-            let (priority, ticks) =
-                if is_far { (Priority::Field, far_ticks) } else { (Priority::Urgent, 0) };
-            shared.asked_at = searches.tick();
-            shared.pending = Some(searches.search(priority, ticks, async move {
-                match is_far {
-                    true => FlowField::whole_in_slices(views.for_size(size), target).await,
-                    false => {
-                        FlowField::around_in_slices(views.for_size(size), target, NEAR_TILES).await
-                    }
-                }
-            }));
-        }
+    pub fn takes_routes(&self, is_far: bool) -> bool {
+        !self.shares_fields() || (is_far && self.far.is_none() && self.near_field().is_some())
     }
 }

@@ -1,7 +1,7 @@
-//! Notices when an agent is getting nowhere.
+//! Notices when an agent is getting nowhere, and how hard it should then press on.
 
 use super::Body;
-use crate::motion::{Delay, Member, Reaction};
+use crate::motion::{Delay, GENTLE_SQUEEZE, Member, Reaction, Room};
 use bevy::prelude::*;
 
 /// Gaining ground at less than this share of its speed, an agent is held up.
@@ -10,32 +10,29 @@ const CRAWL: f32 = 0.25;
 const PAUSE: f32 = 0.15;
 /// Held up by nobody for this many seconds, it has met a wall.
 const STUCK: f32 = 0.5;
-/// It has made headway when it is this many tiles nearer its goal or, since the goal may move,
-/// that many from where it was.
-const HEADWAY: (f32, f32) = (0.8, 3.0);
-/// Behind a body that has made headway more lately, its delay grows at this share of the usual rate.
-const IN_A_MOVING_QUEUE: f32 = 0.2;
-/// After this many tiles of detour that brought it no nearer, it waits where it is.
-const MOST_WANDERING: f32 = 1.5;
-/// The most seconds that it spends looking for a better place in the group at its goal.
-const MOST_EDGING: f32 = 1.5;
+/// It has made headway when it is this many tiles from where it last did.
+const HEADWAY: f32 = 0.8;
+/// Once it has lost this many tiles, there is no room, whatever the walls say.
+const PATIENCE: f32 = 14.0;
+/// The most seconds that it waits for its group to make room at its goal.
+const MOST_EDGING: f32 = 2.0;
 /// News of a settled body is passed back this far, so that a ring of bodies forgets it in the end.
-const LONGEST_QUEUE: f32 = 1000.0;
+const LONGEST_QUEUE: u16 = 2000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Progress {
-    /// The tiles that it could have walked since it last made headway.
+    /// Where it last made headway.
+    anchor: Vec2,
+    /// The tiles that it could have walked since it, or the queue that it is in, made headway.
     lost: f32,
-    /// What was passed back to it, while it is in a queue behind a settled body.
-    parked: Option<f32>,
-    /// Its place and its distance to go when it last made headway.
-    headway: Option<(Vec2, f32)>,
     /// For how many seconds it has been held up.
     stalled: f32,
-    /// Its distance to go when a detour last paid, and the tiles of detour since.
-    wandering: (f32, f32),
-    /// For how many seconds it has touched those who reached its goal before it.
-    edging: f32,
+    squeeze: f32,
+    /// Its last step of its own, and how often it has lately turned back.
+    course: Vec2,
+    dithering: f32,
+    /// Its place in a queue that is going nowhere.
+    parked: Option<u16>,
 }
 
 impl Progress {
@@ -48,50 +45,68 @@ impl Progress {
         reaction: &Reaction,
         seconds: f32,
     ) -> bool {
-        let was_stuck = self.stalled > STUCK;
-        let is_held_up = body.velocity.dot(member.heading) < CRAWL * member.speed;
-        self.stalled = if is_held_up { self.stalled + seconds } else { 0.0 };
-        self.edging += seconds * f32::from(reaction.meets_settled);
+        let (was_stuck, effort) = (self.stalled > STUCK, member.speed * seconds);
+        let gain = body.velocity.dot(member.heading);
+        self.stalled = if gain < CRAWL * member.speed { self.stalled + seconds } else { 0.0 };
 
-        let effort = member.speed * seconds;
-        self.parked = match reaction.delay_ahead {
-            Some(Delay::Parked(ahead @ ..LONGEST_QUEUE)) => Some(ahead + effort),
-            _ => None,
-        };
-        // Speed can't tell this: a body that is turned back again and again never slows down.
-        let has_headway = self.headway.is_none_or(|(place, remaining)| {
-            (member.speed > 0.0 && member.remaining < remaining - HEADWAY.0)
-                || body.position.distance_squared(place) > HEADWAY.1 * HEADWAY.1
-        });
-        if has_headway && !reaction.pushes_through {
-            (self.headway, self.lost) = (Some((body.position, member.remaining)), 0.0);
-        } else if self.parked.is_none() {
-            let moves_on =
-                matches!(reaction.delay_ahead, Some(Delay::Lost(ahead)) if ahead < self.lost);
-            self.lost += effort * if moves_on { IN_A_MOVING_QUEUE } else { 1.0 };
+        self.parked = None;
+        match reaction.delay_ahead {
+            Some(Delay::Parked(ahead @ ..LONGEST_QUEUE)) => self.parked = Some(ahead + 1),
+            Some(Delay::Lost(ahead)) => {
+                self.lost = self.lost.min(f32::from(ahead) / 100.0) + effort
+            }
+            _ => self.lost += effort,
+        }
+        if body.position.distance_squared(self.anchor) > HEADWAY * HEADWAY {
+            (self.anchor, self.lost, self.dithering) = (body.position, 0.0, 0.0);
         }
 
-        let is_no_nearer = (-0.15..1.0).contains(&(member.remaining - self.wandering.0));
-        match reaction.detour {
-            Some(detour) if is_no_nearer => self.wandering.1 += detour.length() * seconds,
-            _ => self.wandering = (member.remaining, 0.0),
+        self.squeeze = match reaction.passing.filter(|_| self.parked.is_none()) {
+            None => (self.squeeze - effort).max(0.0),
+            Some(Room::TooLittle) => (self.squeeze + 2.0 * effort).min(1.0),
+            Some(Room::Enough) if self.lost > PATIENCE => (self.squeeze + 0.1 * effort).min(1.0),
+            Some(Room::Enough) if self.squeeze > GENTLE_SQUEEZE => {
+                (self.squeeze - 0.3 * effort).max(GENTLE_SQUEEZE)
+            }
+            Some(Room::Enough) if gain > 0.5 * member.speed => self.squeeze,
+            Some(Room::Enough) => (self.squeeze + 0.4 * effort).min(GENTLE_SQUEEZE),
+        };
+
+        if self.parked.is_none() {
+            self.dithering = (self.dithering - seconds).max(0.0);
+        }
+        if body.velocity != Vec2::ZERO {
+            let has_turned = body.velocity.dot(self.course) < 0.0;
+            self.dithering = (self.dithering + f32::from(has_turned)).min(2.0);
+            self.course = body.velocity;
         }
         self.stalled > STUCK && !was_stuck && reaction.detour.is_none()
     }
 
-    pub fn delay(&self) -> Delay {
-        self.parked.map_or(Delay::Lost(self.lost), Delay::Parked)
+    /// Tells the crowd how it fares.
+    #[inline]
+    pub fn describe(&self, member: &mut Member) {
+        member.delay = self.parked.map_or(Delay::Lost((100.0 * self.lost) as u16), Delay::Parked);
+        (member.squeeze, member.waits_in_place) = (self.squeeze, self.dithering > 1.5);
     }
 
+    /// Lets it try once more to slide round those ahead, now that there is another way to follow.
+    #[inline]
+    pub fn take_heart(&mut self) {
+        self.dithering = self.dithering.min(1.0);
+    }
+
+    #[inline]
     pub fn is_waiting(&self) -> bool {
         self.stalled >= PAUSE
     }
 
-    pub fn is_done_wandering(&self) -> bool {
-        self.wandering.1 > MOST_WANDERING
+    #[inline]
+    pub fn is_parked(&self) -> bool {
+        self.parked.is_some() && self.is_waiting()
     }
 
     pub fn is_done_edging(&self) -> bool {
-        self.is_waiting() || self.edging > MOST_EDGING
+        self.stalled > MOST_EDGING
     }
 }

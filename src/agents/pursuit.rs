@@ -3,15 +3,18 @@
 use super::{
     Body, NavGrid, Navigator,
     order::{Event, Place, Stage, Way},
-    packs::Pack,
+    packs::{Pack, Packs},
+    steering::Steering,
 };
-use crate::grid::Grid;
+use crate::{grid::Grid, motion::dearest_sidestep};
 use bevy::prelude::*;
 
 /// This many tiles short of its reach, a chaser makes straight for its target if it can.
 const LAST_STEPS: f32 = 1.5;
 /// So does one with a long reach from this far, where its route would lead round a river.
 const TO_A_BANK: f32 = 16.0;
+/// From this many tiles, a few steps the wrong way matter less than standing still.
+const DISTANT: f32 = 32.0;
 /// A target must get this much past a chaser's reach before the chase resumes.
 const REACH_SLACK: f32 = 0.3;
 
@@ -19,11 +22,13 @@ const REACH_SLACK: f32 = 0.3;
 #[inline]
 pub(super) fn pursue(
     map: &NavGrid,
-    pack: &Pack,
-    reach: f32,
+    (packs, pack): (&Packs, &Pack),
     body: &Body,
     navigator: &mut Navigator,
+    steering: &mut Steering,
 ) -> Option<(Vec2, f32)> {
+    let reach = steering.reach;
+    steering.is_far = false;
     let (grid, to_target) = (map.grid(), pack.target.position - body.position);
     let gap = to_target.length() - body.size.radius() - pack.target.radius;
     let was_in_reach = *navigator.order.stage() == Stage::InReach;
@@ -50,8 +55,10 @@ pub(super) fn pursue(
     }
 
     let is_joined = || map.views().joins(body.size, body.position, pack.target_tile());
-    let Some(field) = pack.heading(grid, body.position) else {
-        let has_own_route = navigator.question().is_some() && !pack.shares_fields();
+    let (field, is_far) = packs.heading(pack, grid, body.position);
+    steering.is_far = is_far;
+    let Some(field) = field else {
+        let has_own_route = navigator.question().is_some();
         if !has_own_route && *navigator.order.stage() != Stage::Searching {
             navigator.apply(Event::WayLost);
         }
@@ -70,6 +77,35 @@ pub(super) fn pursue(
     Some((Vec2::ZERO, 0.0))
 }
 
+/// How far one that is in reach should move: round to the far side while others wait for a place,
+/// and back in if it was jostled to the edge.
+#[inline]
+pub(super) fn close_ring(pack: &Pack, reach: f32, body: &Body) -> Vec2 {
+    if !pack.is_lively() {
+        return Vec2::ZERO;
+    }
+    let (outwards, distance) = (body.position - pack.target.position).normalize_and_length();
+    let excess = distance - body.size.radius() - pack.target.radius - reach.max(0.0);
+    let round = pack.far_side().map_or(0.0, |side| {
+        let arc = outwards.angle_to(side) * distance;
+        if arc.abs() > 0.1 { arc.clamp(-1.0, 1.0) } else { 0.0 }
+    });
+    let inwards = if excess > 0.0 || round != 0.0 { 4.0 * (excess + 0.02).max(0.0) } else { 0.0 };
+    outwards.perp() * round - outwards * inwards
+}
+
+/// The heading of a distant chaser whose way takes long to find: straight on, while that is safe.
+pub(super) fn set_off(grid: &Grid, pack: &Pack, body: &Body) -> Vec2 {
+    let (heading, distance) = (pack.target.position - body.position).normalize_and_length();
+    let is_firm = |heading: &Vec2| {
+        grid.line_cost(body.position, body.position + *heading)
+            <= dearest_sidestep(body.ground_cost)
+    };
+    let ways = [heading, Vec2::X * heading.x.signum(), Vec2::Y * heading.y.signum()];
+    let mut ways = ways.into_iter().filter(|way| distance > DISTANT && way.dot(heading) > 0.2);
+    ways.find(is_firm).unwrap_or_default()
+}
+
 /// The gap at which going straight for the target would end the chase, if it would. Where walls
 /// keep a body on the target's own tile from its reach, as near as it fits is near enough.
 fn stop(grid: &Grid, pack: &Pack, reach: f32, gap: f32, body: &Body) -> Option<f32> {
@@ -79,7 +115,15 @@ fn stop(grid: &Grid, pack: &Pack, reach: f32, gap: f32, body: &Body) -> Option<f
     let gap_at_end = end.distance(target.position) - size.radius() - target.radius;
     let is_on_its_tile =
         || size.block_at(grid, body.position) == size.block_at(grid, pack.target_tile().centre());
-    if gap_at_end <= reach { Some(reach) } else { is_on_its_tile().then_some(gap_at_end + 0.1) }
+    let is_firm = || {
+        grid.line_cost(body.position, end)
+            <= body.position.distance(end) * dearest_sidestep(body.ground_cost) + 1e-3
+    };
+    if gap_at_end <= reach && (gap <= reach + REACH_SLACK || is_firm()) {
+        Some(reach)
+    } else {
+        is_on_its_tile().then_some(gap_at_end + 0.1)
+    }
 }
 
 /// Whether `short` tiles straight on, over ground no worse than this, it would be in reach across

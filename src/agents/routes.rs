@@ -3,16 +3,19 @@
 use super::{
     Body, NavGrid, Navigator, Packs, SearchReport, Searches, Urgent,
     corridor::{Corridor, Fitness, Question},
+    detours::prices,
     edits::{Edits, News},
+    gatherings::Gatherings,
     navigator::Request,
     order::{Event, Goal, Stage, Way},
     steering::Steering,
     tables::TableUpkeep,
+    traffic::Traffic,
 };
 use crate::{
     grid::Tile,
     jobs::{Priority, timed},
-    motion::{Dormant, Effort, Plan},
+    motion::{Dormant, Effort, Plan, has_toll_ahead},
 };
 use bevy::prelude::*;
 use std::time::Duration;
@@ -26,6 +29,9 @@ const BUSY: u32 = 64;
 /// time. The later ones then start from where their walkers are, and with repaired tables.
 const SHORTCUT_NODES: usize = 300_000;
 
+/// A route is renewed once its target has moved from its end by this share of what is left of it.
+const STRAY: f32 = 0.12;
+
 /// How busy the searches were in the last tick.
 #[derive(Default)]
 pub(super) struct Load {
@@ -37,7 +43,8 @@ pub(super) struct Load {
 }
 
 pub(super) fn collect_and_request(
-    (grid, edits, packs): (Res<NavGrid>, Res<Edits>, Res<Packs>),
+    (grid, edits, packs, traffic): (Res<NavGrid>, Res<Edits>, Res<Packs>, Res<Traffic>),
+    gatherings: Res<Gatherings>,
     mut searches: ResMut<Searches>,
     mut upkeep: ResMut<TableUpkeep>,
     mut agents: Query<(&Body, &mut Navigator, &Steering, Has<Urgent>)>,
@@ -50,7 +57,7 @@ pub(super) fn collect_and_request(
         let goal = match (navigator.order.goal(), packs.get(steering.pack)) {
             _ if !navigator.order.takes_routes() => continue,
             (Some(Goal::Tile(goal)), _) => goal,
-            (_, Some(pack)) if !pack.shares_fields() => pack.target_tile(),
+            (_, Some(pack)) if pack.takes_routes(steering.is_far) => pack.target_tile(),
             _ => {
                 navigator.request = None;
                 continue;
@@ -96,10 +103,22 @@ pub(super) fn collect_and_request(
             if has_time || need == Priority::Refine { Effort::Thorough } else { Effort::Quick };
         let question = Question { goal, tick: searches.tick(), edits: edits.mark(), effort };
         let (views, size, from) = (Dormant::of(grid.views()), body.size, body.position);
+        // An order's first route is the cheapest there is. A later one mustn't undo a detour.
+        let prices = (need != Priority::Order)
+            .then(|| prices(&traffic, &packs, &gatherings, body, steering));
         let answer = searches.search(priority, 0, async move {
             let (views, mut time) = (views.wake(), Duration::ZERO);
             // Its state is large, so it takes no room until its turn comes.
-            let search = Box::pin(views.plan_in_slices(size, from, goal, effort));
+            let search = Box::pin(async {
+                let mut plan = views.plan_in_slices(size, from, goal, effort).await?;
+                let legs = plan.points.windows(2).map(|leg| (leg[0], leg[1]));
+                if let Some(prices) = prices.filter(|prices| has_toll_ahead(legs, prices))
+                    && let Some(points) = views.detour(size, &plan.points, &prices).await
+                {
+                    plan.points = points;
+                }
+                Ok(plan)
+            });
             (timed(search, |slice| time += slice).await, time)
         });
         navigator.request = Some(Box::new(Request { question, priority, answer }));
@@ -122,8 +141,10 @@ fn need(
         return Some(Priority::Order);
     };
     let remaining = || follower.remaining(body.position);
-    let has_strayed =
-        asked.goal != goal && (tick - asked.tick) as f32 >= (remaining() / 2.0).min(60.0);
+    let has_strayed = asked.goal != goal && {
+        let (remaining, drift) = (remaining(), asked.goal.centre().distance(goal.centre()));
+        (tick - asked.tick) as f32 >= (remaining / 2.0).min(60.0) && drift >= STRAY * remaining
+    };
     let is_rough = has_time && asked.effort == Effort::Quick && remaining() > 0.0;
     match fitness {
         _ if has_strayed => Some(Priority::Repath),

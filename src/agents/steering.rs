@@ -3,13 +3,16 @@
 use super::{
     Agent, Body, NavGrid, Navigator, Packs, Searches,
     corridor::{Corridor, Fitness},
+    detours::prices,
     gatherings::Gatherings,
     order::{Goal, Order, Place, Stage, Way},
-    pursuit::pursue,
+    pursuit::{close_ring, pursue, set_off},
+    traffic::Traffic,
 };
 use crate::{
-    grid::{Grid, Tile},
-    motion::{Delay, Member, Size},
+    grid::Grid,
+    motion::{Delay, Member},
+    search::Prices,
     work,
 };
 use bevy::{
@@ -25,7 +28,9 @@ const HORDE_TICKS: u64 = 3;
 const COASTING_FROM: f32 = 8.0;
 /// At this many tiles a second it might miss a turn meanwhile.
 const FASTEST_COASTING: f32 = 10.0;
-/// A group that makes room moves this many times its distance from its goal in a second.
+/// A distant chaser waits this many ticks for its way before it sets off without.
+const LONGEST_WAIT: u8 = 12;
+/// One that makes room moves at this many times the distance that it has to, in a second.
 const SHUFFLE_RATE: f32 = 3.0;
 /// With fewer agents than this, the other cores are better left to searches and to drawing.
 const PARALLEL_FROM: usize = 20_000;
@@ -41,6 +46,12 @@ pub(super) struct Steering {
     pub pack: Option<u32>,
     /// A copy of [`Chase::reach`](super::Chase::reach), which is slow to look up.
     pub reach: f32,
+    /// Whether it chases from beyond its pack's near field.
+    pub is_far: bool,
+    /// The nearest that it has been to its target since its pack was disturbed.
+    pub nearest_yet: f32,
+    /// For how many ticks it has had no way to go by.
+    searching: u8,
 }
 
 /// Does `work` for each agent, in no fixed order.
@@ -65,25 +76,31 @@ pub(super) fn steer(
     map: Res<NavGrid>,
     packs: Res<Packs>,
     searches: Res<Searches>,
-    gatherings: Res<Gatherings>,
+    (gatherings, traffic): (Res<Gatherings>, Res<Traffic>),
     agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Steering)>,
 ) {
     let grid = map.grid();
     for_each_agent(agents, |(entity, agent, body, navigator, steering)| {
-        let (navigator, Steering { member, pack, reach, .. }) =
-            (navigator.into_inner(), steering.into_inner());
+        let (navigator, steering) = (navigator.into_inner(), steering.into_inner());
         let turn = searches.tick() + u64::from(entity.index_u32());
         if let Some(corridor) = &mut navigator.corridor
             && corridor.off_course
             && turn.is_multiple_of(RECHECK_TICKS)
         {
-            get_back_on_course(grid, body, corridor);
+            get_back_on_course(
+                grid,
+                &prices(&traffic, &packs, &gatherings, body, steering),
+                body,
+                corridor,
+            );
         }
-        let pursuit = packs.get(*pack).filter(|pack| {
+        let pursuit = packs.get(steering.pack).filter(|pack| {
             // Its order may have changed since the packs were counted.
-            navigator.order.goal() == Some(Goal::Entity(pack.entity)) && !navigator.order.is_held()
+            navigator.order.goal() == Some(Goal::Entity(pack.key.target))
+                && !navigator.order.is_held()
         });
         let pace = agent.speed.min(1000.0) / body.ground_cost;
+        let member = &mut steering.member;
         if !turn.is_multiple_of(HORDE_TICKS)
             && pursuit.is_some_and(|pack| pack.is_horde())
             && may_coast(member, &navigator.order, pace)
@@ -93,12 +110,20 @@ pub(super) fn steer(
             member.asleep = body.velocity == Vec2::ZERO;
             return;
         }
-        let (heading, remaining) = pursuit
-            .and_then(|pack| pursue(&map, pack, *reach, body, navigator))
+        let (mut heading, remaining) = pursuit
+            .and_then(|pack| pursue(&map, (&packs, pack), body, navigator, steering))
             .unwrap_or_else(|| follow(navigator, body.position));
+        if turn % 32 < HORDE_TICKS && pursuit.is_some_and(|pack| pack.is_lively()) {
+            navigator.order.progress_mut().into_iter().for_each(|progress| progress.take_heart());
+        }
+        let stage = navigator.order.stage();
+        let has_no_way = *stage == Stage::Searching && heading == Vec2::ZERO;
+        steering.searching = if has_no_way { steering.searching.saturating_add(1) } else { 0 };
+        if let Some(pack) = pursuit.filter(|_| steering.searching > LONGEST_WAIT) {
+            heading = set_off(grid, pack, body);
+        }
 
-        let group = group(&navigator.order, body.size);
-        let settled_at = |place: Place| place.distance.max(place.end.distance(body.position));
+        let member = &mut steering.member;
         *member = Member {
             position: body.position,
             velocity: body.velocity,
@@ -107,32 +132,48 @@ pub(super) fn steer(
             base_speed: agent.speed,
             radius: body.size.radius(),
             remaining,
-            group,
+            group: group(&navigator.order),
+            cut_off: navigator.order.is_cut_off(),
+            side: member.side,
+            unease: member.unease,
+            ground: body.ground_cost,
+            barrier: member.barrier,
             ..default()
         };
-        let settled =
-            |remaining| Member { remaining, settled: true, delay: Delay::Parked(0.0), ..*member };
-        *member = match *navigator.order.stage() {
-            Stage::Walking { progress, .. } => Member {
-                waits_in_place: progress.is_done_wandering(),
-                delay: progress.delay(),
-                ..*member
-            },
-            Stage::Arrived { place, .. } => {
-                let shuffle = gatherings.shuffle(group, place.end, body);
-                let speed = pace.min(SHUFFLE_RATE * shuffle.length());
-                Member { heading: shuffle.normalize_or_zero(), speed, ..settled(settled_at(place)) }
+        let distance = |place: &Place| place.distance.max(place.end.distance(body.position));
+        let settled = match (stage, pursuit) {
+            (Stage::Arrived { place, .. }, _) => {
+                Some((distance(place), gatherings.shift(member.group, body.position)))
             }
-            Stage::Unreachable { place } if pursuit.is_none() => settled(settled_at(place)),
+            (Stage::Unreachable { place }, None) => Some((distance(place), Vec2::ZERO)),
             // The rest of its pack queues behind it, however far they have to go.
-            Stage::Unreachable { .. } | Stage::InReach => settled(f32::INFINITY),
-            // One that merely waits for its route holds nobody of its group up.
-            _ if heading == Vec2::ZERO => Member { group: 0, ..*member },
-            _ => *member,
+            (Stage::InReach, Some(pack)) => {
+                Some((f32::INFINITY, close_ring(pack, steering.reach, body)))
+            }
+            (Stage::Unreachable { .. } | Stage::InReach, _) => Some((f32::INFINITY, Vec2::ZERO)),
+            _ => None,
         };
+        if let Some((remaining, shift)) = settled {
+            let (heading, speed) =
+                (shift.normalize_or_zero(), pace.min(SHUFFLE_RATE * shift.length()));
+            *member = Member {
+                heading,
+                speed,
+                remaining,
+                settled: true,
+                waits_in_place: pursuit.is_some(),
+                delay: Delay::Parked(0),
+                ..*member
+            };
+        } else if let Stage::Walking { progress, .. } = stage {
+            progress.describe(member);
+        } else if heading == Vec2::ZERO {
+            // One that merely waits for its route holds nobody of its group up.
+            member.group = 0;
+        }
         if agent.speed <= 0.0 || body.fault.is_some() {
             (member.heading, member.speed) = (Vec2::ZERO, 0.0);
-            member.group *= u64::from(member.settled);
+            member.group *= u32::from(member.settled);
         }
         // With no valid place of its own, it is near nobody.
         if !body.is_placed() {
@@ -141,25 +182,26 @@ pub(super) fn steer(
     });
 }
 
-/// Names the goal, to tell those who share it. Bodies of different widths take different ways, and
-/// so do those that are cut off, so they make different groups.
+/// Names the goal, to tell those who share it.
 #[inline]
-fn group(order: &Order, size: Size) -> u64 {
-    let coordinate = |value: i32| u64::from(value.clamp(i16::MIN.into(), i16::MAX.into()) as u16);
-    let place = |tile: Tile| coordinate(tile.x) << 16 | coordinate(tile.y);
-    let goal = match (order.goal(), order.stage()) {
-        (Some(Goal::Entity(target)), _) => 1 << 32 | u64::from(target.index_u32()),
-        (Some(Goal::Tile(goal)), _) | (None, &Stage::Arrived { goal, .. }) => place(goal),
-        (None, _) => return 0,
-    };
-    goal << 8 | u64::from(order.is_cut_off()) << 7 | u64::from(size.span())
+fn group(order: &Order) -> u32 {
+    let coordinate = |value: i32| (value.clamp(-1, (1 << 15) - 3) + 2) as u32;
+    match (order.goal(), order.stage()) {
+        (Some(Goal::Entity(target)), _) => 1 << 31 | target.index_u32(),
+        (Some(Goal::Tile(goal)), _) | (None, &Stage::Arrived { goal, .. }) => {
+            coordinate(goal.x) << 15 | coordinate(goal.y)
+        }
+        (None, _) => 0,
+    }
 }
 
 #[inline]
-fn get_back_on_course(grid: &Grid, body: &Body, corridor: &mut Corridor) {
+fn get_back_on_course(grid: &Grid, prices: &Prices, body: &Body, corridor: &mut Corridor) {
     corridor.off_course = false;
     // While its own physics holds it in a wall, another search would give the same route.
-    if !corridor.follower.rejoin(grid, body.size, body.position) && body.is_in_the_open(grid) {
+    if !corridor.follower.rejoin_at(prices, grid, body.size, body.position)
+        && body.is_in_the_open(grid)
+    {
         corridor.doubt(Fitness::Broken);
     }
 }

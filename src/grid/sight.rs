@@ -53,9 +53,30 @@ impl Grid {
         })
     }
 
+    /// The width, up to `tiles`, of the passage that `tile` lies in: the fewer of the open tiles on
+    /// end in its row and in its column that cost no more than `dearest`.
+    pub(crate) fn passage_width(&self, tile: Tile, tiles: i32, dearest: f32) -> i32 {
+        let run = |dx: i32, dy: i32| {
+            let costs = (1..tiles).map(|n| self.cost(tile.offset(n * dx, n * dy)));
+            costs.take_while(|cost| cost.is_some_and(|cost| cost <= dearest)).count() as i32
+        };
+        (run(1, 0) + run(-1, 0) + 1).min(run(0, 1) + run(0, -1) + 1).min(tiles)
+    }
+
     /// The cost of going straight between two points: each stretch's length times its tile's
     /// cost. It is infinite through a blocked tile, and to or from a point that is not on the grid.
     pub fn line_cost(&self, from: Vec2, to: Vec2) -> f32 {
+        self.scaled_line_cost(from, to, |_| 1.0)
+    }
+
+    /// The same, with each tile's cost multiplied by its `scale`.
+    #[inline]
+    pub(crate) fn scaled_line_cost(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        scale: impl Fn(Tile) -> f32,
+    ) -> f32 {
         let size = Vec2::new(self.width() as f32, self.height() as f32);
         if ![from, to].iter().all(|point| (point.cmpge(Vec2::ZERO) & point.cmple(size)).all()) {
             return f32::INFINITY;
@@ -73,7 +94,7 @@ impl Grid {
             let next = column.min(row).min(1.0);
             if next - done > 1e-9 {
                 let Some(cost) = self.cost(tile) else { return f32::INFINITY };
-                total += f64::from(cost) * (next - done);
+                total += f64::from(cost * scale(tile)) * (next - done);
             }
             done = next;
             tile = match column < row {

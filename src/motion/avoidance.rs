@@ -1,19 +1,23 @@
 //! How one body reacts to its neighbours.
 //!
-//! Of two bodies going the same way, the one behind gives way: it walks no faster than the gap
-//! allows, or goes around. So a queue builds no pressure, and its head is never held up. Bodies
-//! going different ways never stop each other. They step aside, and where walls leave no room
-//! they squeeze past.
+//! Each neighbour, wall and stretch of dear ground caps the speed at which the body may approach
+//! it. The body takes the allowed velocity that is nearest to the one that it wants, and so slides
+//! round what is in its way. Overlap comes only from the leave that a body has to brush or squeeze
+//! past another, and only overlap pushes.
 
-use super::{Delay, Member, Reaction};
+use super::{
+    Delay, Member, Reaction, Room,
+    half_planes::HalfPlanes,
+    right_of_way::{BRUSH, Conduct},
+};
 use crate::grid::{Grid, Tile};
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 /// The gap in tiles at which bodies start to mind each other.
-pub(super) const NOTICE: f32 = 0.45;
+const NOTICE: f32 = 0.45;
 /// The gap at which one body is right behind another.
 const CLOSE: f32 = 0.15;
-/// A body closes the gap to the one ahead in no fewer than this many seconds.
+/// A body closes a gap in no fewer than this many seconds.
 const HEADWAY: f32 = 0.08;
 /// Overlap below this is left alone, so that a crowd comes fully to rest.
 const SLOP: f32 = 0.015;
@@ -21,213 +25,282 @@ const SLOP: f32 = 0.015;
 const STIFFNESS: f32 = 0.7;
 /// The fastest that overlap moves a body, in tiles a second.
 const PUSH_SPEED: f32 = 6.0;
-
-/// A heading this nearly at right angles to a body only grazes it.
-const GRAZE: f32 = 0.05;
-/// A body this many times as swift as another gets past it rather than queue behind it.
-const OVERTAKING: f32 = 1.4;
-
-/// The turns that a held-up body tries, to either side: 25°, 50°, 75° and 90°.
-const TURN_COS: Vec4 = Vec4::new(0.906, 0.643, 0.259, 0.0);
-const TURN_SIN: Vec4 = Vec4::new(0.423, 0.766, 0.966, 1.0);
-/// A step straight sideways gains no ground. Behind a body that stands dead ahead, it counts as
-/// gaining this share of its length, or a file would never fan out.
-const SIDESTEP: f32 = 0.25;
+/// No push takes a body further into another than this share of its width.
+const DEEPEST: f32 = 0.2;
+/// Past this share more, the two were spawned in a heap, and any way out will do.
+const CRUSH: f32 = 0.1;
+/// A body asks for this many times its speed, so that it doesn't dawdle as it slides round another.
+const EAGERNESS: f32 = 2.0;
+/// Avoidance takes a body onto ground that costs at most this much more than that under it.
+const SIDESTEP_COST: f32 = 1.0;
 
 /// What one body's neighbours add up to.
 pub(super) struct Avoidance<'a> {
     me: &'a Member,
-    /// The fewest seconds that a tile may take straight on, and on each turn to the right and to
-    /// the left. Kept this way up, a neighbour costs one division.
-    straight: f32,
-    turns: [Vec4; 2],
-    /// The side, 0 for right and 1 for left, on which to step round a body that stands dead ahead.
-    sidestep: Option<usize>,
+    /// The direction that has the right of way.
+    turn: Vec2,
+    /// The inverse of the time in which it may close a gap.
+    haste: f32,
+    notice: f32,
+    limits: HalfPlanes,
+    /// The limits that hold even when it is pushed.
+    hard_limits: Option<HalfPlanes>,
     /// How hard to veer to the right, to miss those going another way.
     veer: f32,
-    /// How far they push it to the right.
-    squeeze: f32,
     push: Vec2,
     contacts: f32,
-    meets_settled: bool,
-    delay_ahead: Option<Delay>,
+    /// The body that it is up against and need not wait for, and whether their ways cross.
+    obstacle: Option<(&'a Member, bool)>,
+    reaction: Reaction,
+}
+
+/// The gap at which a body starts to mind another. A fast one could otherwise jump it.
+#[inline]
+pub(super) fn notice(body: &Member, seconds: f32) -> f32 {
+    (body.speed * seconds).clamp(NOTICE, 4.0)
+}
+
+/// The dearest ground that a body on ground of this cost steps aside onto, or is pushed onto.
+#[inline]
+pub fn dearest_sidestep(ground: f32) -> f32 {
+    ground + SIDESTEP_COST
 }
 
 impl<'a> Avoidance<'a> {
-    pub fn new(me: &'a Member) -> Self {
+    #[inline]
+    pub fn new(me: &'a Member, turn: Vec2, seconds: f32) -> Self {
         Self {
             me,
-            straight: 0.0,
-            turns: [Vec4::ZERO; 2],
-            sidestep: None,
+            turn,
+            haste: HEADWAY.max(2.0 * seconds).recip(),
+            notice: notice(me, seconds),
+            limits: HalfPlanes::NONE,
+            hard_limits: None,
             veer: 0.0,
-            squeeze: 0.0,
             push: Vec2::ZERO,
             contacts: 0.0,
-            meets_settled: false,
-            delay_ahead: None,
+            obstacle: None,
+            reaction: Reaction::default(),
         }
     }
 
     #[inline]
-    pub fn meet(&mut self, other: &Member, my_index: usize, other_index: usize) {
+    pub fn meet(&mut self, other: &'a Member, my_index: usize, other_index: usize) {
         let me = self.me;
         let offset = other.position - me.position;
         let (distance, contact) = (offset.length(), me.radius + other.radius);
         let gap = distance - contact;
-        if gap > NOTICE {
+        if gap > self.notice {
             return;
         }
+        self.reaction.neighbours = self.reaction.neighbours.saturating_add(1);
         let towards =
             if distance > 1e-4 { offset * distance.recip() } else { apart(my_index, other_index) };
-        let (i_walk, it_walks) = (me.heading != Vec2::ZERO, other.heading != Vec2::ZERO);
-        let mates = me.is_mate_of(other);
+        let conduct = me.conduct(other, towards, self.turn, my_index < other_index);
+        let crosses = matches!(conduct, Conduct::Pass | Conduct::MakeWay);
+        let is_in_front = me.heading.dot(towards) > 0.05;
+        let is_up_against = is_in_front && gap < CLOSE;
+        let receding = other.velocity.dot(towards).max(0.0);
         // A fast body finds the last of a gap not worth a step.
-        self.meets_settled |= mates && other.settled && gap < CLOSE.max(0.2 * me.speed * HEADWAY);
+        self.reaction.meets_settled |=
+            other.settled && gap < CLOSE.max(0.2 * me.speed * HEADWAY) && me.is_mate_of(other);
+        if crosses && is_in_front && me.remaining > distance + contact {
+            let across = offset.dot(me.heading.perp());
+            self.veer -= side(across) * (1.0 - across.abs() / contact).max(0.0);
+        }
 
-        let gives_way = match (i_walk, it_walks) {
-            (false, false) => return self.shove(other, towards, gap, 0.5),
-            (true, false) | (false, true) => mates.then_some(i_walk),
-            _ if me.base_speed.max(other.base_speed)
-                > OVERTAKING * me.base_speed.min(other.base_speed) =>
-            {
-                None
+        if other.barrier.stops(me.side) {
+            let speed = gap.max(0.0) * self.haste + receding;
+            self.limits.cap(towards, speed);
+            self.hard_limits.get_or_insert(HalfPlanes::NONE).cap(towards, speed);
+            self.shove(towards, gap + SLOP, if me.barrier.stops(other.side) { 0.5 } else { 1.0 });
+            if is_up_against {
+                self.wait_behind(Delay::Parked(0));
             }
-            _ if mates => Some((other.rank(), other_index) < (me.rank(), my_index)),
-            _ => (me.heading.dot(other.heading) > -0.5 && me.takes_turns() && other.takes_turns())
-                .then(|| (me.heading + other.heading).dot(towards) > 0.0),
-        };
-        match gives_way {
-            Some(true) => {
-                self.limit(towards, gap / HEADWAY + other.velocity.dot(towards).max(0.0));
-                self.shove(other, towards, gap, 0.8);
-                if gap < CLOSE && me.heading.dot(towards) > 0.05 {
-                    self.delay_ahead =
-                        self.delay_ahead.filter(|&least| least < other.delay).or(Some(other.delay));
-                }
-                if gap < 0.08
-                    && me.heading.dot(towards) > 0.97
-                    && other.velocity.length_squared() < 0.1
-                {
-                    self.sidestep = Some(usize::from(me.heading.perp().dot(towards) > 0.0));
-                }
+            return;
+        }
+
+        let (width, leave) = (2.0 * me.radius.min(other.radius), me.leave(other, conduct));
+        // With leave to overlap wholly it need not even slow down.
+        if me.walks() && leave < 1.0 {
+            let room = gap + leave * (width + leave * leave * contact) + 0.5 * SLOP;
+            self.limits.cap(towards, room.max(0.0) * self.haste + receding);
+        }
+        if is_up_against && matches!(conduct, Conduct::Follow | Conduct::MakeWay) {
+            self.wait_behind(other.delay);
+        }
+        if crosses && me.walks() && (is_up_against || gap < 0.0) {
+            self.obstacle = Some((other, true));
+        }
+        if gap < 0.0 {
+            if conduct == Conduct::Lead && is_in_front {
+                self.obstacle.get_or_insert((other, false));
             }
-            Some(false) if me.is_impatient() => {}
-            Some(false) => {
-                // With the right of way it still slows, to give those in its path time to yield.
-                if gap < 0.0 {
-                    self.limit(towards, me.speed * (0.6 + 4.0 * gap).max(0.25));
-                }
-                self.shove(other, towards, gap, 0.2);
-            }
-            None => {
-                // Both move only across the walker's line, so neither can hold the other back.
-                let right = if i_walk { me.heading.perp() } else { -other.heading.perp() };
-                let across = offset.dot(right);
-                let side = if across > 0.01 { 1.0 } else { -1.0 };
-                if me.heading.dot(offset) > 0.0 && (it_walks || me.remaining > distance + contact) {
-                    self.veer -= side * (1.0 - across.abs() / contact).max(0.0);
-                }
-                if i_walk {
-                    self.squeeze += side * self.share_of(other, gap, 0.35);
-                } else {
-                    self.shove(other, right * side, gap, 0.65);
-                }
-            }
+            self.overlap(other, conduct, (towards, -gap), width, leave > DEEPEST);
         }
     }
 
-    /// Caps the speed of approach along `towards`.
+    /// Takes its share of an overlap of `depth`. `is_forced` says that there is no room for both.
     #[inline]
-    fn limit(&mut self, towards: Vec2, allowed: f32) {
-        let slowness = self.limit_turns(towards, allowed);
-        self.straight = self.straight.max((self.me.heading.dot(towards) - GRAZE) * slowness);
+    fn overlap(
+        &mut self,
+        other: &Member,
+        conduct: Conduct,
+        (towards, depth): (Vec2, f32),
+        width: f32,
+        is_forced: bool,
+    ) {
+        let me = self.me;
+        self.reaction.unease.feel(other.unease, conduct == Conduct::MakeWay);
+        if depth < (DEEPEST + CRUSH) * width && !is_forced {
+            let speed = (DEEPEST * width - depth).max(0.0) * 4.0 * self.haste;
+            self.hard_limits.get_or_insert(HalfPlanes::NONE).cap(towards, speed);
+        }
+        if me.barrier.stops(other.side) {
+            return;
+        }
+        let (direction, slop, share) = if let Conduct::Pass | Conduct::MakeWay = conduct {
+            // Mostly across the line of the one that passes, so that nobody is driven before it.
+            let passes = conduct == Conduct::Pass;
+            let right = if passes { me.heading.perp() } else { -other.heading.perp() };
+            let aside = right * side(towards.dot(right));
+            match (is_forced, passes) {
+                (true, _) => (aside, 0.0, 0.5),
+                (false, true) => (aside.lerp(towards, 0.4), 0.0, 0.1),
+                (false, false) => (aside.lerp(towards, 0.4), 0.0, 0.9),
+            }
+        } else {
+            // A brush between walkers passes by itself, unless room is needed for a third.
+            let lasts = conduct == Conduct::Stand
+                || (me.settled && other.settled)
+                || (me.is_still() && other.is_still())
+                || me.unease.is_pressed()
+                || other.unease.is_pressed();
+            let slop = if lasts { SLOP } else { BRUSH * width };
+            let share = match conduct {
+                // In a crush, manners would drive all the overlap to the back of the queue.
+                _ if depth > slop + CRUSH * width => 0.5,
+                Conduct::Follow => 0.85,
+                Conduct::Lead => 0.15,
+                _ => 0.5,
+            };
+            (towards, slop, share)
+        };
+        // The smaller body takes more of it.
+        let mine = share * other.radius * other.radius;
+        let theirs = (1.0 - share) * me.radius * me.radius;
+        self.shove(direction, slop - depth, mine / (mine + theirs));
     }
 
-    /// Caps it for the turns only, and returns the cap in seconds a tile.
     #[inline]
-    fn limit_turns(&mut self, towards: Vec2, allowed: f32) -> f32 {
-        let slowness = allowed.max(1e-4).recip();
-        let along = TURN_COS * self.me.heading.dot(towards) - GRAZE;
-        let across = TURN_SIN * self.me.heading.perp().dot(towards);
-        self.turns[0] = self.turns[0].max((along + across) * slowness);
-        self.turns[1] = self.turns[1].max((along - across) * slowness);
-        slowness
+    fn wait_behind(&mut self, delay: Delay) {
+        let ahead = &mut self.reaction.delay_ahead;
+        *ahead = ahead.filter(|&least| least < delay).or(Some(delay));
     }
 
     #[inline]
-    fn shove(&mut self, other: &Member, towards: Vec2, gap: f32, share: f32) {
-        if gap < -SLOP {
-            // A walker in a tight spot would bounce between its sides if it were pushed all the way.
-            let left = if self.me.heading == Vec2::ZERO { 0.0 } else { 0.75 * SLOP };
-            self.push += towards * self.share_of(other, gap + left, share);
+    fn shove(&mut self, towards: Vec2, gap: f32, share: f32) {
+        if gap < 0.0 {
+            // A little more than the overlap, or it would never be quite gone.
+            self.push += towards * (gap - 0.5 * SLOP) * share;
             self.contacts += 1.0;
         }
     }
 
-    /// This body's `share` of an overlap; more of it if the other body is the larger.
     #[inline]
-    fn share_of(&self, other: &Member, gap: f32, share: f32) -> f32 {
-        let mine = share * other.radius * other.radius;
-        let theirs = (1.0 - share) * self.me.radius * self.me.radius;
-        gap.min(0.0) * mine / (mine + theirs)
-    }
-
-    #[inline]
-    pub fn conclude(mut self, grid: &Grid, seconds: f32) -> Reaction {
+    pub fn conclude(&mut self, grid: &Grid, seconds: f32) -> Reaction {
         let me = self.me;
-        let detour = if self.straight * me.speed > 1.0 {
-            Some(self.best_way_round(grid))
-        } else if self.veer != 0.0 && !me.is_impatient() {
-            let heading = me.heading + me.heading.perp() * self.veer.clamp(-1.0, 1.0);
-            Some(heading.normalize_or_zero() * me.speed)
-        } else {
-            None
-        };
-        // Many contacts at once would overshoot and shiver.
-        let push = self.push * (STIFFNESS / seconds / (self.contacts / 3.0).max(1.0));
-        // Slower than its walk, so that nothing in passing can keep it from its goal.
-        let most = if me.is_impatient() { 0.0 } else { 0.8 * me.speed };
-        let push =
-            push + me.heading.perp() * (self.squeeze * STIFFNESS / seconds).clamp(-most, most);
-        Reaction {
-            detour,
-            push: push.clamp_length_max(PUSH_SPEED.max(me.speed)),
-            meets_settled: self.meets_settled,
-            delay_ahead: self.delay_ahead,
-            pushes_through: me.is_impatient() && self.squeeze != 0.0,
-            neighbours: 0,
+        let is_free = self.veer == 0.0 && self.limits.allow(me.heading * me.speed);
+        let mut detour = (!is_free).then(|| self.best_velocity(grid));
+        if self.contacts > 0.0 {
+            // Many contacts at once would overshoot and shiver.
+            let push = self.push * (STIFFNESS / seconds / (self.contacts / 3.0).max(1.0));
+            let mut velocity = detour.unwrap_or(me.heading * me.speed)
+                + push.clamp_length_max(PUSH_SPEED.max(me.speed));
+            if let Some(limits) = &mut self.hard_limits {
+                keep_off_terrain(limits, grid, me, self.haste);
+                velocity = limits.nearest(velocity);
+            }
+            detour = Some(velocity);
         }
+        self.reaction.detour = detour.map(|velocity| self.reaction.unease.damp(me, velocity));
+        self.reaction.passing = self.obstacle.map(|(other, crosses)| match crosses {
+            true => room_to_pass(grid, me, other),
+            false => Room::Enough,
+        });
+        self.reaction
     }
 
     /// The velocity that gains the most ground, or zero if none gains enough to be worth a step.
-    fn best_way_round(&mut self, grid: &Grid) -> Vec2 {
+    #[inline]
+    fn best_velocity(&mut self, grid: &Grid) -> Vec2 {
         let me = self.me;
-        for towards in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-            let probe = Tile::containing(me.position + towards * (me.radius + 0.2));
-            if !grid.is_open(probe) {
-                let gap = (probe.centre() - me.position).dot(towards) - 0.5 - me.radius;
-                self.limit_turns(towards, gap.max(0.0) / HEADWAY);
-            }
+        if me.has_given_up() {
+            return Vec2::ZERO;
         }
-        let right = me.heading.perp();
-        // It takes more to start than to keep going, and to change sides than to stay on one.
-        let worthwhile = me.speed * if me.velocity.length() > 0.1 * me.speed { 0.08 } else { 0.18 };
-        let (mut gain, mut best) = (self.straight.recip(), me.heading / self.straight);
-        let mut is_worthwhile = gain > worthwhile;
-        for (index, (slowness, side)) in self.turns.into_iter().zip([right, -right]).enumerate() {
-            let speeds = slowness.recip().min(Vec4::splat(me.speed));
-            let habit = if me.velocity.dot(side) > 0.05 * me.speed { 1.0 } else { 0.75 };
-            let gains =
-                speeds * TURN_COS.with_w(SIDESTEP * f32::from(self.sidestep == Some(index)));
-            if gains.max_element() * habit > gain && !me.waits_in_place {
-                let turn = gains.max_position();
-                (gain, is_worthwhile) = (gains[turn] * habit, gains[turn] > worthwhile);
-                best = (me.heading * TURN_COS[turn] + side * TURN_SIN[turn]) * speeds[turn];
-            }
+        let heading = me.heading + me.heading.perp() * self.veer.clamp(-1.0, 1.0);
+        let wanted = heading.normalize_or_zero() * me.speed;
+        // It takes more to start than to keep going.
+        let is_moving = me.velocity.length_squared() > (0.05 * me.speed).powi(2);
+        let least = (me.speed * if is_moving { 0.08 } else { 0.16 }).powi(2);
+        let mut velocity = match me.waits_in_place {
+            true => self.limits.shorten(wanted),
+            false => self.limits.nearest(wanted * EAGERNESS),
+        };
+        if velocity.length_squared() > least
+            && !me.waits_in_place
+            && keep_off_terrain(&mut self.limits, grid, me, self.haste)
+        {
+            velocity = self.limits.nearest(wanted * EAGERNESS);
         }
-        if is_worthwhile { best } else { Vec2::ZERO }
+        if velocity.length_squared() > least {
+            velocity.clamp_length_max(me.speed)
+        } else {
+            Vec2::ZERO
+        }
     }
+}
+
+/// Which side an offset `across` a body's line is on: 1 for its right. Dead ahead counts as left,
+/// so that all keep right.
+#[inline]
+fn side(across: f32) -> f32 {
+    if across > 0.01 { 1.0 } else { -1.0 }
+}
+
+/// Adds the limits of the walls beside a body, and of ground dearer than its own way leads over.
+/// Returns whether there were any.
+#[inline]
+fn keep_off_terrain(limits: &mut HalfPlanes, grid: &Grid, me: &Member, haste: f32) -> bool {
+    let cost = |point: Vec2| grid.cost(Tile::containing(point));
+    let (within, mut is_limited) = (me.position - Tile::containing(me.position).centre(), false);
+    for towards in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        let (reach, own_edge) = (me.radius + 0.2, 0.5 - within.dot(towards));
+        if reach < own_edge {
+            continue;
+        }
+        let edge = own_edge + (reach - own_edge) as i32 as f32;
+        let gap = match cost(me.position + towards * reach) {
+            None => edge - me.radius,
+            Some(beside) if beside <= dearest_sidestep(me.ground) => continue,
+            beside if beside <= cost(me.position + me.heading * 0.75) => continue,
+            Some(_) => edge - 0.05,
+        };
+        limits.cap(towards, gap.max(0.0) * haste);
+        is_limited = true;
+    }
+    is_limited
+}
+
+/// Whether two bodies fit side by side where each stands.
+#[inline(never)]
+fn room_to_pass(grid: &Grid, me: &Member, other: &Member) -> Room {
+    let needed = (2.0 * (me.radius + other.radius)).ceil() as i32;
+    let is_wide = |body: &Member| {
+        grid.passage_width(Tile::containing(body.position), needed, dearest_sidestep(body.ground))
+            == needed
+    };
+    if is_wide(me) && is_wide(other) { Room::Enough } else { Room::TooLittle }
 }
 
 /// A direction in which to part two bodies on one point: opposite ones for the two of them.

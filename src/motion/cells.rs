@@ -1,66 +1,138 @@
-//! Sorts points by place, so that a point's neighbours are found without looking at the rest.
+//! Sorts bodies by size and place, so that a body's neighbours are found without looking at the
+//! rest, and a large one costs nothing to those far from it.
 
 use glam::Vec2;
 use std::ops::Range;
 
-/// The side of a cell in tiles: about the range at which two orcs notice each other.
-const SIDE: f32 = 1.2;
+/// Each layer's largest radius, and the side of its cells: about the range at which two of its
+/// bodies notice each other.
+const LAYERS: [(f32, f32); 3] = [(0.5, 1.2), (1.5, 2.5), (f32::INFINITY, 6.0)];
 
-/// Square cells that wrap around, so that their number follows the points' and not the map's.
 #[derive(Debug, Default)]
 pub(super) struct Cells {
-    /// Each point's place when they are all listed cell by cell.
+    /// Each body's place when they are all listed cell by cell.
     pub places: Vec<u32>,
     /// Where each cell begins in that list, and where the last ends.
     starts: Vec<u32>,
+    /// Those that hold any body.
+    layers: Vec<Layer>,
+}
+
+/// Square cells that wrap around, so that their number follows the bodies' and not the map's.
+#[derive(Clone, Copy, Debug)]
+struct Layer {
+    first_cell: u32,
     /// There are `1 << bits` columns, and as many rows.
     bits: u32,
+    cells_per_tile: f32,
+    count: usize,
+    largest_radius: f32,
+    /// The corners of the rectangle around its bodies' centres.
+    bounds: (Vec2, Vec2),
 }
 
 impl Cells {
-    pub fn sort(&mut self, points: impl ExactSizeIterator<Item = Vec2>) {
-        self.bits = ((points.len() * 3).max(1 << 10).ilog2()).div_ceil(2);
-        let (bits, mask) = (self.bits, (1 << self.bits) - 1);
-        self.places.clear();
-        self.places.extend(points.map(|p| ((cell(p.y) & mask) << bits) | (cell(p.x) & mask)));
+    /// Takes each body's position and radius.
+    pub fn sort(&mut self, bodies: &[(Vec2, f32)]) {
+        let mut layers = LAYERS.map(|(_, side)| Layer {
+            first_cell: 0,
+            bits: 0,
+            cells_per_tile: side.recip(),
+            count: 0,
+            largest_radius: 0.0,
+            bounds: (Vec2::MAX, Vec2::MIN),
+        });
+        // The smallest are the many, and lie all over.
+        let [small, ..] = &mut layers;
+        (small.count, small.bounds) = (bodies.len(), (Vec2::MIN, Vec2::MAX));
+        let mut largest_small = 0.0;
+        for &(position, radius) in bodies {
+            if radius > LAYERS[0].0 {
+                layers[0].count -= 1;
+                let layer = &mut layers[layer_of(radius)];
+                layer.count += 1;
+                layer.largest_radius = layer.largest_radius.max(radius);
+                layer.bounds = (position.min(layer.bounds.0), position.max(layer.bounds.1));
+            } else if radius > largest_small {
+                largest_small = radius;
+            }
+        }
+        layers[0].largest_radius = largest_small;
+        let mut cells = 0;
+        for layer in layers.iter_mut().filter(|layer| layer.count > 0) {
+            layer.bits = ((layer.count * 3).max(1 << 10).ilog2()).div_ceil(2);
+            layer.first_cell = cells;
+            cells += 1 << (2 * layer.bits);
+        }
 
         self.starts.clear();
-        self.starts.resize((1 << (2 * bits)) + 1, 0);
-        for &key in &self.places {
+        self.starts.resize(cells as usize + 1, 0);
+        self.places.clear();
+        self.places.extend(bodies.iter().map(|&(position, radius)| {
+            let layer = &layers[layer_of(radius)];
+            let key = layer.row(layer.cell(position.y)) + layer.wrap(layer.cell(position.x));
             self.starts[key as usize] += 1;
-        }
+            key
+        }));
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
-        // Until here, a point's place was its cell.
+        // Until here, a body's place was its cell.
         for place in self.places.iter_mut().rev() {
             let start = &mut self.starts[*place as usize];
             *start -= 1;
             *place = *start;
         }
+        self.layers.clear();
+        self.layers.extend(layers.into_iter().filter(|layer| layer.count > 0));
     }
 
-    /// Calls `visit` with stretches of the list that hold every point within `range`, and others.
+    /// Calls `visit` with stretches of the list that hold every body whose edge is within `reach`
+    /// of a point, and others; and with how far from the point the centres of the former can be.
     #[inline(always)]
-    pub fn around(&self, point: Vec2, range: f32, mut visit: impl FnMut(Range<usize>)) {
-        let mask = (1 << self.bits) - 1;
-        let (left, right) = (cell(point.x - range) & mask, cell(point.x + range) & mask);
-        for y in cell(point.y - range)..cell(point.y + range) + 1 {
-            let row = (y & mask) << self.bits;
-            let start = |column: u32| self.starts[(row + column) as usize] as usize;
-            if left <= right {
-                visit(start(left)..start(right + 1));
-            } else {
-                visit(start(left)..start(mask + 1));
-                visit(start(0)..start(right + 1));
+    pub fn around(&self, point: Vec2, reach: f32, mut visit: impl FnMut(Range<usize>, f32)) {
+        for layer in &self.layers {
+            let range = reach + layer.largest_radius;
+            let (low, high) = (point - range, point + range);
+            if !(high.cmpge(layer.bounds.0) & low.cmple(layer.bounds.1)).all() {
+                continue;
+            }
+            let (left, right) = (layer.wrap(layer.cell(low.x)), layer.wrap(layer.cell(high.x)));
+            for y in layer.cell(low.y)..layer.cell(high.y) + 1 {
+                let row = layer.row(y);
+                let start = |column: u32| self.starts[(row + column) as usize] as usize;
+                let mut stretch = start(left)..start(right + 1);
+                if left > right {
+                    visit(stretch.start..start(1 << layer.bits), range);
+                    stretch.start = start(0);
+                }
+                visit(stretch, range);
             }
         }
     }
 }
 
+impl Layer {
+    #[inline]
+    fn cell(&self, coordinate: f32) -> u32 {
+        (coordinate * self.cells_per_tile) as u16 as u32
+    }
+
+    #[inline]
+    fn wrap(&self, cell: u32) -> u32 {
+        cell & ((1 << self.bits) - 1)
+    }
+
+    /// The first cell of a row.
+    #[inline]
+    fn row(&self, cell: u32) -> u32 {
+        self.first_cell + (self.wrap(cell) << self.bits)
+    }
+}
+
 #[inline]
-fn cell(coordinate: f32) -> u32 {
-    (coordinate * (1.0 / SIDE)) as u16 as u32
+fn layer_of(radius: f32) -> usize {
+    usize::from(radius > LAYERS[0].0) + usize::from(radius > LAYERS[1].0)
 }

@@ -2,8 +2,9 @@
 
 use super::{
     Member, Reaction,
-    avoidance::{Avoidance, NOTICE},
+    avoidance::{Avoidance, notice},
     cells::Cells,
+    right_of_way::turn,
 };
 use crate::{grid::Grid, work::for_each};
 use glam::Vec2;
@@ -22,9 +23,11 @@ pub struct Crowd {
     sorted: Vec<Member>,
     positions: Vec<Vec2>,
     reactions: Vec<Reaction>,
-    largest_radius: f32,
+    bodies: Vec<(Vec2, f32)>,
     /// How many neighbours the bodies had in the last step, in all.
     meetings: usize,
+    /// The seconds that it has been through.
+    age: f64,
 }
 
 impl Crowd {
@@ -36,17 +39,20 @@ impl Crowd {
         seconds: f32,
     ) {
         let count = members.len();
-        self.cells.sort(members.clone().map(|member| member.position));
+        self.age += f64::from(seconds);
+        let turn = turn(self.age);
+        self.bodies.clear();
+        self.bodies.extend(members.clone().map(|member| (member.position, member.radius)));
+        self.cells.sort(&self.bodies);
         self.sorted.resize(count, Member::default());
         for (member, &place) in members.zip(&self.cells.places) {
             self.sorted[place as usize] = *member;
         }
         self.positions.clear();
         self.positions.extend(self.sorted.iter().map(|member| member.position));
-        self.largest_radius = self.sorted.iter().fold(0.0, |most, member| member.radius.max(most));
 
         let mut reactions = std::mem::take(&mut self.reactions);
-        let react = |index| self.look_around(grid, index, seconds);
+        let react = |index| self.look_around(grid, index, turn, seconds);
         if count + self.meetings >= PARALLEL_FROM {
             reactions.resize(count, Reaction::default());
             for_each(reactions.chunks_mut(BATCH).enumerate(), |(batch, reactions)| {
@@ -60,6 +66,11 @@ impl Crowd {
         self.reactions = reactions;
     }
 
+    /// The members of the last step and their reactions, in no useful order.
+    pub fn members(&self) -> impl Iterator<Item = (&Member, &Reaction)> {
+        self.sorted.iter().zip(&self.reactions)
+    }
+
     /// The reaction of the member that came at `index`.
     #[inline]
     pub fn reaction(&self, index: usize) -> &Reaction {
@@ -67,14 +78,13 @@ impl Crowd {
     }
 
     #[inline]
-    fn look_around(&self, grid: &Grid, index: usize, seconds: f32) -> Reaction {
+    fn look_around(&self, grid: &Grid, index: usize, turn: Vec2, seconds: f32) -> Reaction {
         let me = &self.sorted[index];
         if me.asleep {
             return Reaction::default();
         }
-        let range = me.radius + self.largest_radius + NOTICE;
-        let (mut avoidance, mut neighbours) = (Avoidance::new(me), 0u8);
-        self.cells.around(me.position, range, |stretch| {
+        let mut avoidance = None;
+        self.cells.around(me.position, me.radius + notice(me, seconds), |stretch, range| {
             let last_start = stretch.end.saturating_sub(MOST_PER_STRETCH).max(stretch.start);
             let start = index.saturating_sub(MOST_PER_STRETCH / 2).clamp(stretch.start, last_start);
             let end = stretch.end.min(start + MOST_PER_STRETCH);
@@ -87,14 +97,10 @@ impl Crowd {
             while near != 0 {
                 let other = start + near.trailing_zeros() as usize;
                 near &= near - 1;
+                let avoidance = avoidance.get_or_insert_with(|| Avoidance::new(me, turn, seconds));
                 avoidance.meet(&self.sorted[other], index, other);
-                neighbours = neighbours.saturating_add(1);
             }
         });
-        if neighbours == 0 {
-            Reaction::default()
-        } else {
-            Reaction { neighbours, ..avoidance.conclude(grid, seconds) }
-        }
+        avoidance.as_mut().map(|avoidance| avoidance.conclude(grid, seconds)).unwrap_or_default()
     }
 }

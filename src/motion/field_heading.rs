@@ -3,7 +3,7 @@
 use super::Size;
 use crate::{
     grid::{Grid, MOVES},
-    search::FlowField,
+    search::{FlowField, Ground},
 };
 use glam::{BVec2, Vec2};
 use std::f32::consts::FRAC_1_SQRT_2 as H;
@@ -48,7 +48,7 @@ impl FieldHeading {
             Some(size.centre(block) - position)
                 .filter(|way| way.length_squared() > 0.04)
                 .unwrap_or_default()
-        } else if flow.in_the_open && a.dot(b) > 0.5 {
+        } else if flow.ground == Ground::Open && a.dot(b) > 0.5 {
             // Any heading between two cheapest moves is as good. Preferring the straight line keeps a
             // horde from filing into eight spokes.
             let spread = if first == last { 0.96 } else { 0.85 }; // cos² of 11° and of 22.5°
@@ -60,7 +60,10 @@ impl FieldHeading {
             // Judged from the tile, or a body between two equal ways would turn to each in turn.
             let bearing = size.centre(field.target()) - size.centre(block);
             let (dx, dy) = MOVES[if a.dot(bearing) >= b.dot(bearing) { first } else { last }];
-            size.centre(block.offset(dx, dy)) - position
+            let step = Vec2::new(dx as f32, dy as f32);
+            // A diagonal keeps off the tiles beside it only if it passes just through their corner.
+            let is_exact = flow.ground == Ground::Uneven && dx != 0 && dy != 0;
+            size.centre(block) + step * if is_exact { 0.52 } else { 1.0 } - position
         };
         let heading = aim * aim.length().max(1e-6).recip();
         let remaining = flow.cost - (position - size.centre(block)).dot(heading);

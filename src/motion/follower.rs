@@ -1,7 +1,10 @@
 //! Walks a body along waypoints.
 
 use super::Size;
-use crate::grid::{Grid, Tile};
+use crate::{
+    grid::{Grid, Tile},
+    search::Prices,
+};
 use glam::Vec2;
 
 /// How far ahead a jostled body checks that its way is still clear.
@@ -100,17 +103,38 @@ impl Follower {
 
     /// Picks up the way again after the body was pushed off it. Returns false if it can't.
     pub fn rejoin(&mut self, grid: &Grid, size: Size, position: Vec2) -> bool {
+        self.rejoin_at(&Prices::default(), grid, size, position)
+    }
+
+    /// The same, cutting no corner that tolls make dearer.
+    pub(crate) fn rejoin_at(
+        &mut self,
+        prices: &Prices,
+        grid: &Grid,
+        size: Size,
+        position: Vec2,
+    ) -> bool {
+        let cost = |from, to| prices.line_cost(grid, from, to);
         while let [next, after, ..] = *self.ahead()
             && position.distance(next) < CORNER_CUT
             && grid.is_clear(position, after, size.brushing())
-            && grid.line_cost(position, after)
-                <= grid.line_cost(position, next) + grid.line_cost(next, after) + 0.5
+            && cost(position, after) <= cost(position, next) + cost(next, after) + 0.5
         {
             self.pass_waypoint();
         }
         self.ahead().first().is_none_or(|&next| {
             grid.is_clear(position, position.move_towards(next, SIGHT), size.brushing())
         })
+    }
+
+    /// The dearest ground that the way itself leads over, just ahead of a body that is beside it.
+    pub(crate) fn dearest_ahead(&self, grid: &Grid, position: Vec2) -> f32 {
+        let Some(&[from, to]) = self.points.get(self.next.saturating_sub(1)..=self.next) else {
+            return 0.0;
+        };
+        let along = (position - from).dot((to - from).normalize_or_zero());
+        let ahead = (0..4).map(|n| from.move_towards(to, (along + 0.4 * n as f32).max(0.0)));
+        ahead.filter_map(|point| grid.cost(Tile::containing(point))).fold(0.0, f32::max)
     }
 
     /// The two ends of each straight stretch that is left for a body at `position`.

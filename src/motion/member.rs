@@ -1,9 +1,8 @@
 //! What a body tells the crowd, and what it is told back.
 
+use super::Unease;
+use crate::search::Barrier;
 use glam::Vec2;
-
-/// The tiles that a body will lose by waiting before it pushes on through others.
-const PATIENCE: f32 = 8.0;
 
 /// One body, and what it wants.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,84 +17,96 @@ pub struct Member {
     pub speed: f32,
     /// How fast it is on ground of cost 1.
     pub base_speed: f32,
+    /// The cost of the tile under it.
+    pub ground: f32,
     /// Its radius.
     pub radius: f32,
     /// How far it has to go or, if it has settled, how far from its goal it stands.
     pub remaining: f32,
     /// The same for bodies with the same goal, and 0 for one with none.
-    pub group: u64,
-    /// Whether it is done with its walk.
+    pub group: u32,
+    /// How its wait stands.
+    pub delay: Delay,
+    /// The share of the smaller body's width by which it may overlap one that it passes.
+    pub squeeze: f32,
+    /// What the last step left it with.
+    pub unease: Unease,
+    /// With no side, it is a stranger to everyone.
+    pub side: Option<u8>,
+    /// Who can push it, or squeeze past it.
+    pub barrier: Barrier,
+    /// Whether it is done with its walk. It may still move, to make room.
     pub settled: bool,
-    /// Whether it stands through this step whatever is around it, and needs no reaction.
-    pub asleep: bool,
+    /// Whether its goal can't be reached.
+    pub cut_off: bool,
     /// Whether it has given up looking for a way round those ahead.
     pub waits_in_place: bool,
-    /// How long it has been held up.
-    pub delay: Delay,
+    /// Whether it stands through this step whatever is around it, and needs no reaction.
+    pub asleep: bool,
 }
 
 /// How a body's wait stands. The lesser of two is the likelier to be worth waiting behind.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Delay {
-    /// It has settled, or is in a queue behind one that has, which tells other groups that this
-    /// queue is going nowhere. The number grows as that news is passed back.
-    Parked(f32),
-    /// It could have walked this many tiles since it last made headway.
-    Lost(f32),
+    /// It queues this many places behind a body that will not move on.
+    Parked(u16),
+    /// It could have walked this many hundredths of a tile since it, or the queue that it is in,
+    /// last made headway.
+    Lost(u16),
 }
 
 impl Default for Delay {
     fn default() -> Self {
-        Self::Lost(0.0)
+        Self::Lost(0)
     }
 }
 
 /// What a body should do, given those around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reaction {
-    /// The velocity to walk at, if not the one that it wanted.
+    /// The velocity to move at, if not the one that it wanted.
     pub detour: Option<Vec2>,
-    /// The velocity that takes it out of overlaps.
-    pub push: Vec2,
+    /// The least delay among those that it waits close behind.
+    pub delay_ahead: Option<Delay>,
+    /// Whether it is up against a body that it need not wait for, and has how much room to pass.
+    pub passing: Option<Room>,
     /// Whether it touches one of its group who has settled.
     pub meets_settled: bool,
-    /// The least delay among those that it waits close behind, which tells a queue that moves
-    /// from a ring of bodies that wait for each other.
-    pub delay_ahead: Option<Delay>,
-    /// Whether it has lost patience, and is still among those that it pushes through.
-    pub pushes_through: bool,
+    /// What this step leaves it with for the next.
+    pub unease: Unease,
     /// How many bodies were near enough to matter.
     pub neighbours: u8,
 }
 
+/// The room for two bodies to pass each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Room {
+    /// They fit side by side.
+    Enough,
+    /// Walls or dear ground leave less than that.
+    TooLittle,
+}
+
 impl Member {
     #[inline]
-    pub(super) fn takes_turns(&self) -> bool {
-        matches!(self.delay, Delay::Lost(..=PATIENCE))
+    pub(super) fn walks(&self) -> bool {
+        self.heading != Vec2::ZERO
     }
 
     #[inline]
-    pub(super) fn is_impatient(&self) -> bool {
-        matches!(self.delay, Delay::Lost(tiles) if tiles > PATIENCE)
+    pub(super) fn is_parked(&self) -> bool {
+        matches!(self.delay, Delay::Parked(_))
     }
 
-    /// Whether two bodies that touch belong together. One that has settled may have done so before
-    /// an edit, so it counts only for a walker whose own way from there is about as short.
+    /// Whether it stands, or would only edge forward in a queue that is going nowhere.
     #[inline]
-    pub(super) fn is_mate_of(&self, other: &Self) -> bool {
-        let (walker, settled) = if self.settled { (other, self) } else { (self, other) };
-        let is_far =
-            || walker.remaining > settled.remaining + 1.5 * (self.radius + other.radius) + 1.0;
-        self.group == other.group && self.group != 0 && (self.settled == other.settled || !is_far())
+    pub(super) fn is_still(&self) -> bool {
+        self.is_parked() && !(self.settled && self.walks())
     }
 
-    /// Of two mates on the move, the lower goes first: the settled who make room, from the front,
-    /// and then the walkers, from the nearest.
+    /// Whether it takes no more steps until those ahead do.
     #[inline]
-    pub(super) fn rank(&self) -> (bool, f32) {
-        match self.settled {
-            true => (false, -self.position.dot(self.heading)),
-            false => (true, self.remaining),
-        }
+    pub(super) fn has_given_up(&self) -> bool {
+        self.waits_in_place && self.is_parked() && !self.settled
     }
 }

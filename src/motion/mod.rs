@@ -5,20 +5,28 @@
 mod avoidance;
 mod cells;
 mod crowd;
+mod detour;
 mod field_heading;
 mod follower;
+mod half_planes;
 mod member;
+mod right_of_way;
+mod site;
 mod size;
 mod smooth;
+mod unease;
 mod views;
 mod walls;
 
 // These are the plugin's own parts, and no stable API.
 #[doc(hidden)]
 pub use {
+    avoidance::dearest_sidestep,
     crowd::Crowd,
     field_heading::FieldHeading,
-    member::{Delay, Member, Reaction},
+    member::{Delay, Member, Reaction, Room},
+    right_of_way::GENTLE_SQUEEZE,
+    unease::Unease,
 };
 
 pub use follower::Follower;
@@ -27,3 +35,7 @@ pub use smooth::Effort;
 #[cfg(feature = "plugin")]
 pub(crate) use views::{Dormant, Heritage, SPANS};
 pub use views::{Plan, Views};
+pub(crate) use {
+    detour::has_toll_ahead,
+    site::{Site, footprint},
+};

@@ -1,7 +1,7 @@
 //! Pulls a route taut, so that a body walks straight wherever that is no dearer.
 
 use super::Size;
-use crate::grid::Grid;
+use crate::{grid::Grid, search::Prices};
 use glam::Vec2;
 
 /// How much work to put into straightening a route.
@@ -16,8 +16,8 @@ pub enum Effort {
 pub(super) struct Smoother<'a> {
     pub grid: &'a Grid,
     pub size: Size,
-    /// Whether all open tiles cost the same, so that straighter is always cheaper.
-    pub uniform: bool,
+    /// With none, all open tiles cost the same, so that straighter is always cheaper.
+    pub prices: Option<&'a Prices>,
 }
 
 impl Smoother<'_> {
@@ -48,13 +48,15 @@ impl Smoother<'_> {
 
     /// From each kept point, skips to as far a one as a straight line allows.
     fn pull(&self, points: &[Vec2], (start, start_radius): (Vec2, f32)) -> Vec<Vec2> {
-        let costs = if self.uniform { Vec::new() } else { self.costs_along(points) };
+        let costs = self.prices.map(|prices| (prices, self.costs_along(points, prices)));
         let is_shortcut = |from: usize, to: usize| {
             let (a, b) = (points[from], points[to]);
             let radius = if a == start || b == start { start_radius } else { self.size.roomy() };
-            let no_dearer =
-                || f64::from(self.grid.line_cost(a, b)) <= (costs[to] - costs[from]) * (1.0 + 1e-6);
-            self.grid.is_clear(a, b, radius) && (self.uniform || no_dearer())
+            let no_dearer = |(prices, costs): &(&Prices, Vec<f64>)| {
+                f64::from(prices.line_cost(self.grid, a, b))
+                    <= (costs[to] - costs[from]) * (1.0 + 1e-6)
+            };
+            self.grid.is_clear(a, b, radius) && costs.as_ref().is_none_or(no_dearer)
         };
 
         let (mut kept, mut anchor) = (vec![points[0]], 0);
@@ -73,8 +75,9 @@ impl Smoother<'_> {
         kept
     }
 
-    fn costs_along(&self, points: &[Vec2]) -> Vec<f64> {
-        let legs = points.windows(2).map(|leg| f64::from(self.grid.line_cost(leg[0], leg[1])));
+    fn costs_along(&self, points: &[Vec2], prices: &Prices) -> Vec<f64> {
+        let legs =
+            points.windows(2).map(|leg| f64::from(prices.line_cost(self.grid, leg[0], leg[1])));
         let totals = legs.scan(0.0, |total, leg| {
             *total += leg;
             Some(*total)

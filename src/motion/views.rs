@@ -3,7 +3,7 @@
 use super::{Effort, Size, smooth::Smoother};
 use crate::{
     grid::{BLOCKED, Grid, Rows, Tile},
-    search::{NoRoute, Snapshot, Tables},
+    search::{NoRoute, Prices, Snapshot, Tables},
     work::finish,
 };
 use glam::Vec2;
@@ -163,7 +163,8 @@ impl Views {
     /// Straightens a line that begins where a body stands.
     pub(crate) fn smooth(&self, size: Size, points: Vec<Vec2>, effort: Effort) -> Vec<Vec2> {
         let uniform = self.for_size(size).layout().uniform;
-        Smoother { grid: self.grid(), size, uniform }.smooth(points, effort)
+        let prices = (!uniform).then(Prices::default);
+        Smoother { grid: self.grid(), size, prices: prices.as_ref() }.smooth(points, effort)
     }
 
     /// The blocks of a wide body: the latest that were made, patched where the grid differs.

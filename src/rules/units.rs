@@ -2,7 +2,7 @@
 
 use super::{CurrentLevel, PLACEMENT, Restart, TILE};
 use crate::{
-    agents::{Agent, Arrived, Body, Failed, MoveTo, NavGrid, Urgent},
+    agents::{Agent, Arrived, Body, Failed, MoveTo, NavGrid, Side, Solid, Urgent},
     grid::Tile,
     level::{Level, Marker, MarkerKind},
 };
@@ -13,10 +13,12 @@ const KNIGHT: Agent = Agent { speed: 3.6, radius: 0.35 };
 const OGRE: Agent = Agent { speed: 3.8, radius: 0.85 };
 /// Scattered enemies land at least this many tiles from the orcs, where there is room.
 const FAIR_DISTANCE: f32 = 14.0;
+/// Where there isn't, they land at least this many.
+const CLOSEST: f32 = 5.0;
 
 /// One of the player's orcs.
 #[derive(Component, Clone, Copy, Debug)]
-#[require(Urgent)]
+#[require(Urgent, Solid, Side(0))]
 pub struct Player;
 
 /// An orc that takes the player's orders.
@@ -25,6 +27,7 @@ pub struct Selected;
 
 /// A knight or an ogre.
 #[derive(Component, Clone, Copy, Debug)]
+#[require(Solid, Side(1))]
 pub struct Enemy;
 
 /// Treasure that is still to be collected.
@@ -91,16 +94,24 @@ pub fn scatter_enemies(
 ) {
     let Some(&first) = orcs.first() else { return };
     let is_joined = |tile: &Tile| grid.snapshot().is_reachable(first, *tile);
-    let is_fair =
-        |tile: &Tile| orcs.iter().all(|orc| orc.centre().distance(tile.centre()) >= FAIR_DISTANCE);
+    let clearance = |tile: &Tile| {
+        orcs.iter().map(|orc| orc.centre().distance(tile.centre())).fold(f32::MAX, f32::min)
+    };
+    let is_fair = |tile: &Tile| clearance(tile) >= FAIR_DISTANCE;
     let (width, height) = (grid.grid().width() as i32, grid.grid().height() as i32);
     let guesses = (0..count * 20).map(|_| Tile::new(rng.i32(0..width), rng.i32(0..height)));
-    let mut tiles: Vec<Tile> = guesses.filter(is_joined).filter(is_fair).take(count).collect();
+    let mut seen = HashSet::new();
+    let guesses = guesses.filter(is_joined).filter(is_fair).filter(|&tile| seen.insert(tile));
+    let mut tiles: Vec<Tile> = guesses.take(count).collect();
     if tiles.len() < count {
-        // The orcs' region is a small part of the map, so list it.
-        let (fair, near): (Vec<Tile>, _) = grid.grid().tiles().filter(is_joined).partition(is_fair);
-        let region = if fair.is_empty() { near } else { fair };
-        tiles.extend((tiles.len()..count).filter_map(|_| rng.choice(&region)));
+        // There is little room, so they stand two to a tile, from the furthest to a few steps away.
+        let mut region: Vec<Tile> = grid.grid().tiles().filter(is_joined).collect();
+        region.sort_by_cached_key(|tile| std::cmp::Reverse(clearance(tile).to_bits()));
+        let beyond = |distance| region.partition_point(|tile| clearance(tile) >= distance);
+        let needed = count.div_ceil(2).min(beyond(CLOSEST)).max(beyond(FAIR_DISTANCE));
+        region.truncate(if needed == 0 { region.len() } else { needed });
+        rng.shuffle(&mut region);
+        tiles = region.into_iter().cycle().take(count).collect();
     }
     // Neighbours on the map are then neighbours in memory.
     tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));

@@ -1,6 +1,6 @@
 //! Flow fields: one search outwards from a target that shows every tile the way to it.
 
-use super::{AStar, Cost, Node, Observer, Snapshot, Space};
+use super::{AStar, Cost, Node, Observer, Prices, Snapshot, Space};
 use crate::grid::{Layout, MOVES, Tile};
 use crate::work::{Pace, finish};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -22,10 +22,19 @@ pub struct Flow {
     pub cost: f32,
     /// Whether the way ends at the tile nearest the target, because the target is sealed off.
     pub cut_off: bool,
-    /// Whether all eight neighbours are open and cost the same as this tile.
-    pub(crate) in_the_open: bool,
+    pub(crate) ground: Ground,
     /// The mask of the moves that begin a cheapest way.
     pub(crate) moves: u8,
+}
+
+/// What lies around a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ground {
+    /// All eight neighbours are open, and cost the same as it.
+    Open,
+    /// Those that are open do.
+    ByAWall,
+    Uneven,
 }
 
 impl Flow {
@@ -38,22 +47,27 @@ impl Flow {
 impl FlowField {
     /// A field over every open tile. Those that can't reach `target` lead as near as they can.
     pub fn whole(map: &Snapshot, target: Tile) -> Self {
-        finish(Self::whole_in_slices(map, target))
+        finish(Self::whole_in_slices(map, target, &Prices::default()))
     }
 
     /// A field over the `tiles` tiles from which `target` is cheapest to reach. Its time does not
     /// grow with the map.
     pub fn around(map: &Snapshot, target: Tile, tiles: usize) -> Self {
-        finish(Self::around_in_slices(map, target, tiles))
+        finish(Self::around_in_slices(map, target, tiles, &Prices::default()))
     }
 
-    pub(crate) async fn whole_in_slices(map: &Snapshot, target: Tile) -> Self {
-        Self::flood(map, target, &map.regions().nearest_in_each(target), usize::MAX).await
+    pub(crate) async fn whole_in_slices(map: &Snapshot, target: Tile, prices: &Prices) -> Self {
+        Self::flood(map, target, &map.regions().nearest_in_each(target), usize::MAX, prices).await
     }
 
-    pub(crate) async fn around_in_slices(map: &Snapshot, target: Tile, tiles: usize) -> Self {
+    pub(crate) async fn around_in_slices(
+        map: &Snapshot,
+        target: Tile,
+        tiles: usize,
+        prices: &Prices,
+    ) -> Self {
         let source = map.grid().is_open(target).then_some(target);
-        Self::flood(map, target, source.as_slice(), tiles).await
+        Self::flood(map, target, source.as_slice(), tiles, prices).await
     }
 
     /// The tile that the field leads to.
@@ -80,12 +94,18 @@ impl FlowField {
         (x < self.width && y < self.height).then(|| (y * self.width + x) as usize)
     }
 
-    async fn flood(map: &Snapshot, target: Tile, sources: &[Tile], budget: usize) -> Self {
+    async fn flood(
+        map: &Snapshot,
+        target: Tile,
+        sources: &[Tile],
+        budget: usize,
+        prices: &Prices,
+    ) -> Self {
         let layout = map.layout();
         let starts: Vec<Node> = sources.iter().map(|&tile| layout.node(tile)).collect();
         let (low, high) = (Tile::new(i32::MAX, i32::MAX), Tile::new(0, 0));
         let mut bounds = Bounds { layout, low, high, dearest: 0 };
-        let (mut astar, flood) = (AStar::lend(), Flood { layout, budget: budget.into() });
+        let (mut astar, flood) = (AStar::lend(), Flood { layout, prices, budget: budget.into() });
         astar.search_in_slices(&flood, &starts, &mut bounds).await;
         let Bounds { low, high, dearest, .. } = bounds;
         let span = |low: i32, high: i32| (high - low + 1).max(0) as u32;
@@ -102,14 +122,20 @@ impl FlowField {
                 let allowed = layout.moves[node as usize];
                 let (mut moves, mut level) = (0, true);
                 layout.steps(node, allowed, |direction, next, step| {
-                    let begins_way = astar.cost_to(next).is_some_and(|rest| rest + step == g);
+                    let begins_way = astar.cost_to(next).is_some_and(|rest| {
+                        rest + step <= g && rest + prices.charge(next)(step) == g
+                    });
                     moves |= u8::from(begins_way) << direction;
                     level &= layout.weights[next as usize] == layout.weights[node as usize];
                 });
                 Some(Flow {
                     cost: layout.real_cost(g) as f32,
                     cut_off: !all_joined && map.regions().at(tile) != home,
-                    in_the_open: allowed == u8::MAX && level,
+                    ground: match (level, allowed) {
+                        (false, _) => Ground::Uneven,
+                        (true, u8::MAX) => Ground::Open,
+                        (true, _) => Ground::ByAWall,
+                    },
                     moves,
                 })
             }));
@@ -120,9 +146,10 @@ impl FlowField {
 }
 
 /// Dijkstra's search, which stops when it has closed `budget` tiles.
-struct Flood<'a> {
-    layout: &'a Layout,
-    budget: AtomicUsize,
+pub(super) struct Flood<'a> {
+    pub layout: &'a Layout,
+    pub prices: &'a Prices,
+    pub budget: AtomicUsize,
 }
 
 impl Space for Flood<'_> {
@@ -132,7 +159,10 @@ impl Space for Flood<'_> {
 
     #[inline(always)]
     fn neighbours(&self, node: Node, _parent: Node, mut visit: impl FnMut(Node, Cost)) {
-        self.layout.steps(node, self.layout.moves[node as usize], |_, to, cost| visit(to, cost));
+        // Bodies walk the other way, into this node.
+        let charge = self.prices.charge(node);
+        self.layout
+            .steps(node, self.layout.moves[node as usize], |_, to, step| visit(to, charge(step)));
     }
 
     fn estimate(&self, _node: Node) -> Cost {

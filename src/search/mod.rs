@@ -2,6 +2,7 @@
 
 mod astar;
 mod auto;
+mod detour;
 mod family;
 mod flow;
 mod graph;
@@ -13,23 +14,30 @@ mod options;
 #[cfg(feature = "plugin")]
 mod plugin_queries;
 mod route;
+mod site;
 mod snapshot;
 mod space;
 mod tables;
 mod tiles;
+mod tolls;
 mod trace;
 
 pub use astar::AStar;
 pub use family::{Distances, GraphRoute, Replanner};
+pub(crate) use flow::Ground;
 pub use flow::{Flow, FlowField};
 pub use graph::{Graph, GraphError, Place, Road};
 pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 #[cfg(feature = "plugin")]
 pub(crate) use plugin_queries::{AreaFlood, FEW_STARTS};
 pub use route::{NoRoute, Route};
+pub(crate) use site::Spot;
 pub use snapshot::Snapshot;
 pub use space::{Cost, Node, Observer, Outcome, Space};
 pub(crate) use tables::Tables;
+#[doc(hidden)]
+pub use tolls::Barrier;
+pub(crate) use tolls::{Obstruction, Prices, Tolls};
 pub use trace::{Entry, Replay, State, Trace};
 #[cfg(any(feature = "cli", feature = "game"))]
 pub(crate) use trace::{Rounded, excess};
