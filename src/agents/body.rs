@@ -2,16 +2,21 @@
 
 use super::{
     Agent, Failure, NavGrid, Navigator, OwnPhysics, Searches,
+    columns::{Cell, Tracked, for_each_row, unmarked},
     corridor::Fitness,
     edits::{Edits, News},
     order::Event,
+    steering::Steering,
     tables::TableUpkeep,
 };
 use crate::{
     grid::{Grid, Tile},
-    motion::Size,
+    motion::{SPANS, Size},
 };
-use bevy::prelude::*;
+use bevy::{ecs::change_detection::ContiguousMut, prelude::*};
+use std::sync::OnceLock;
+
+const PARALLEL_FROM: usize = 30_000;
 
 /// Where an agent is, in tiles with y growing downwards, as of the last fixed step.
 #[derive(Component, Clone, Copy, Debug)]
@@ -106,11 +111,17 @@ pub(super) fn place(
     (grid, edits, searches): (Res<NavGrid>, Res<Edits>, Res<Searches>),
     time: Res<Time>,
     mut upkeep: ResMut<TableUpkeep>,
-    mut agents: Query<(&Agent, &Transform, &mut Body, &mut Navigator, Has<OwnPhysics>)>,
+    agents: Query<(&Agent, &Transform, &mut Body, &mut Navigator, &mut Steering, Has<OwnPhysics>)>,
 ) {
     let (tick, is_placed) = (searches.tick() as u32, grid.placement().is_valid());
-    for (agent, transform, body, mut navigator, own_physics) in &mut agents {
-        let (body, translation) = (body.into_inner(), transform.translation.xy());
+    let tables = agents.contiguous_iter_inner().expect("these components are kept in tables");
+    let tables = tables.map(|(agents, transforms, bodies, navigators, steerings, own_physics)| {
+        let own = (unmarked(bodies), (unmarked(navigators), unmarked(steerings)));
+        (agents.len(), (((agents, transforms), own), own_physics))
+    });
+    let widths: [OnceLock<Size>; SPANS] = default();
+    for_each_row(tables, PARALLEL_FROM, |_, (((agent, transform), own), own_physics)| {
+        let ((body, (navigator, steering)), translation) = (own, transform.translation.xy());
         // One that was disabled, or has changed hands, starts from its `Transform` like a new one.
         if std::mem::replace(&mut body.seen, (tick, own_physics))
             != (tick.wrapping_sub(1), own_physics)
@@ -120,11 +131,12 @@ pub(super) fn place(
         let is_moved = own_physics || body.shown != Some(translation);
         let size = Size::new(agent.radius);
         let is_number = !(agent.speed.is_nan() || agent.radius.is_nan());
-        upkeep.serve(size);
+        widths[size.index()].get_or_init(|| size);
         if is_placed && is_number && !is_moved && size == body.size && edits.news == News::None {
             body.previous = body.position;
-            continue;
+            return;
         }
+        steering.coasting = 0;
 
         let position = if is_moved { grid.from_world(translation) } else { body.position };
         let invalid = match () {
@@ -134,7 +146,7 @@ pub(super) fn place(
         };
         if invalid.is_some() {
             (body.fault, body.shown, body.velocity) = (invalid, None, Vec2::ZERO);
-            continue;
+            return;
         }
 
         let is_new = body.shown.replace(translation).is_none();
@@ -164,23 +176,35 @@ pub(super) fn place(
             body.feel_ground(grid.grid());
         }
         body.previous = body.position;
-    }
+    });
+    widths.into_iter().filter_map(OnceLock::into_inner).for_each(|size| upkeep.serve(size));
 }
 
 /// Shows each body between its last two steps, so that it moves smoothly at any frame rate.
 pub(super) fn draw(
     grid: Res<NavGrid>,
     time: Res<Time<Fixed>>,
-    mut agents: Query<(&mut Transform, &mut Body), Without<OwnPhysics>>,
+    agents: Query<(&mut Transform, &mut Body), Without<OwnPhysics>>,
 ) {
-    let fraction = time.overstep_fraction();
-    for (mut transform, mut body) in &mut agents {
-        let shown = transform.translation.truncate();
-        let point = grid.to_world(body.previous + (body.position - body.previous) * fraction);
-        // A teleport that no fixed step has seen yet must stand.
-        if body.shown == Some(shown) && point != shown {
-            transform.translation = point.extend(transform.translation.z);
-            body.shown = Some(point);
-        }
-    }
+    let (fraction, placement) = (time.overstep_fraction(), grid.placement());
+    let tables = agents.contiguous_iter_inner().expect("these components are kept in tables");
+    let split = |(transforms, bodies)| (ContiguousMut::split(transforms), unmarked(bodies));
+    let mut tables: Vec<_> = tables.map(split).collect();
+    let tables = tables
+        .iter_mut()
+        .map(|(transforms, bodies)| (bodies.len(), (Tracked::new(transforms), &mut **bodies)));
+    for_each_row(
+        tables,
+        PARALLEL_FROM,
+        |_, (mut transform, body): (Cell<Transform>, &mut Body)| {
+            let shown = transform.get().translation;
+            let point =
+                placement.to_world(body.previous + (body.position - body.previous) * fraction);
+            // A teleport that no fixed step has seen yet must stand.
+            if body.shown == Some(shown.xy()) && point != shown.xy() {
+                transform.get_mut().translation = point.extend(shown.z);
+                body.shown = Some(point);
+            }
+        },
+    );
 }

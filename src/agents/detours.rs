@@ -5,6 +5,7 @@ use super::{
     corridor::Question,
     edits::{EditMark, Edits},
     gatherings::Gatherings,
+    order::Order,
     searches::Pending,
     steering::Steering,
     traffic::Traffic,
@@ -30,22 +31,16 @@ pub(super) struct Request {
 
 /// The tolls as this agent pays them.
 pub(super) fn prices(
-    traffic: &Traffic,
-    packs: &Packs,
-    gatherings: &Gatherings,
+    (traffic, packs, gatherings): (&Traffic, &Packs, &Gatherings),
     body: &Body,
+    order: &Order,
     steering: &Steering,
 ) -> Prices {
     match packs.get(steering.pack) {
         Some(pack) => pack.prices(&traffic.tolls),
         None => {
-            let (tolls, side) = (traffic.tolls.clone(), steering.member.side);
-            Prices {
-                tolls,
-                side,
-                span: body.size.span(),
-                free: gatherings.disc(steering.member.group),
-            }
+            let (tolls, side) = (traffic.tolls.clone(), steering.side);
+            Prices { tolls, side, span: body.size.span(), free: gatherings.disc(order.group()) }
         }
     }
 }
@@ -54,25 +49,25 @@ pub(super) fn collect_and_request(
     (grid, edits, traffic, packs): (Res<NavGrid>, Res<Edits>, Res<Traffic>, Res<Packs>),
     gatherings: Res<Gatherings>,
     mut searches: ResMut<Searches>,
-    mut agents: Query<(Entity, &Body, &mut Navigator, &Steering)>,
+    mut agents: Query<(Entity, &Body, &mut Navigator, &mut Steering)>,
     mut requests: Local<Vec<Request>>,
 ) {
     let tick = searches.tick();
     let due: Vec<_> = requests.extract_if(.., |it| searches.is_due(&it.answer)).collect();
     for Request { walker, route, edits, answer } in due {
         let points = searches.wait(answer);
-        if let Ok((_, body, navigator, _)) = agents.get_mut(walker)
+        if let Ok((_, body, navigator, mut steering)) = agents.get_mut(walker)
             && let Some(corridor) = &mut navigator.into_inner().corridor
             && corridor.question == Some(route)
         {
             corridor.fruitless_looks = (corridor.fruitless_looks + 1).min(MOST_DOUBLINGS);
             if let Some(points) = points {
                 corridor.redraw(points, edits, grid.grid(), body);
-                corridor.fruitless_looks = 1;
+                (corridor.fruitless_looks, steering.coasting) = (1, 0);
             }
         }
     }
-    if traffic.tolls.is_empty() || !packs.has_any_routes() {
+    if traffic.tolls.is_empty() {
         return;
     }
 
@@ -91,7 +86,7 @@ pub(super) fn collect_and_request(
         if !is_due || navigator.request.is_some() || navigator.waypoints().is_empty() {
             continue;
         }
-        let prices = prices(&traffic, &packs, &gatherings, body, steering);
+        let prices = prices((&traffic, &packs, &gatherings), body, &navigator.order, steering);
         if has_toll_ahead(corridor.follower.legs(body.position), &prices) {
             let (views, size) = (grid.views().clone(), body.size);
             let way = [&[body.position], navigator.waypoints()].concat();

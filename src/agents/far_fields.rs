@@ -19,6 +19,8 @@ const MOST: usize = 8;
 const SHARING: f32 = 14.0;
 /// How many tiles the target may stray from its end before it is renewed.
 const SLACK: f32 = 8.0;
+/// This many waiting chasers are a jam that is worth new tolls.
+const JAM: u32 = 24;
 /// A field of this many tiles is too little work to weigh.
 const TRIFLE: f32 = 70_000.0;
 
@@ -65,7 +67,7 @@ pub(super) fn refresh(
                     && (asked.centre().distance(end.centre()) > SLACK
                         || !served().all(|pack| holds(pack, asked)));
                 let is_jammed =
-                    served().any(|pack| pack.census.far_waiting > 0 && pack.needs_new_prices());
+                    served().any(|pack| pack.census.far_waiting >= JAM && pack.needs_new_prices());
                 (age >= pause && (has_strayed || shared.is_edited(leader.size, &edits)))
                     || (age >= 8 * pause && (asked != end || is_jammed))
             });

@@ -4,11 +4,10 @@
 //! While they keep coming, it flows on over its [`Site`] to make room.
 
 use super::{
-    AgentState, Body, NavGrid, Navigator, Searches,
+    NavGrid, Searches,
     edits::{EditMark, Edits},
-    order::Stage,
+    movement::Bodies,
     searches::Pending,
-    steering::Steering,
 };
 use crate::{
     grid::Tile,
@@ -21,6 +20,8 @@ use bevy::{platform::collections::HashMap, prelude::*};
 const WELCOME: f32 = 2.5;
 /// A body that is this near its place stays put.
 const NEAR_ENOUGH: f32 = 0.25;
+/// The members are counted a step late, by when the nearest to the goal may have moved this far.
+const KEEPER_MOVES: f32 = 0.15;
 /// A site is laid out for at least this many tiles' worth of bodies.
 const SMALLEST_SITE: f32 = 8.0;
 
@@ -49,7 +50,7 @@ pub(super) fn count(
     (time, grid, edits): (Res<Time>, Res<NavGrid>, Res<Edits>),
     mut gatherings: ResMut<Gatherings>,
     mut searches: ResMut<Searches>,
-    agents: Query<(&AgentState, &Body, &Steering, &Navigator)>,
+    bodies: Res<Bodies>,
 ) {
     gatherings.0.retain(|_, gathering| {
         gathering.bodies.clear();
@@ -61,24 +62,22 @@ pub(super) fn count(
         return;
     }
     let mut is_expecting = Vec::new();
-    for (state, body, Steering { member, .. }, navigator) in &agents {
+    for member in bodies.members.iter().filter(|member| !member.cut_off) {
         let Some(gathering) = gatherings.0.get_mut(&member.group) else { continue };
         let (goal, radius) = (gathering.goal.centre(), member.radius);
-        if *state == AgentState::Arrived {
+        if member.settled {
             let distance = |position: Vec2| position.distance_squared(goal);
-            gathering.keeper.take_if(|keeper| distance(*keeper) > distance(body.position));
-            gathering.keeper.get_or_insert(body.position);
+            gathering.keeper.take_if(|keeper| distance(*keeper) > distance(member.position));
+            gathering.keeper.get_or_insert(member.position);
             gathering.settled_area += footprint(radius);
-        } else if matches!(navigator.order.stage(), Stage::Walking { .. })
-            && !member.cut_off
-            && member.speed > 0.0
+        } else if member.speed > 0.0
             && member.remaining < 2.0 * gathering.asked.0.max(SMALLEST_SITE).sqrt()
         {
             is_expecting.push(member.group);
         } else {
             continue;
         }
-        gathering.bodies.push((body.position, radius));
+        gathering.bodies.push((member.position, radius));
     }
     for group in is_expecting {
         gatherings.0.get_mut(&group).into_iter().for_each(|gathering| gathering.keeper = None);
@@ -132,7 +131,12 @@ impl Gatherings {
             return Vec2::ZERO;
         };
         let shift = match &gathering.site {
-            _ if gathering.keeper == Some(position) => gathering.goal.centre() - position,
+            _ if gathering
+                .keeper
+                .is_some_and(|keeper| keeper.distance(position) < KEEPER_MOVES) =>
+            {
+                gathering.goal.centre() - position
+            }
             Some(site) => site.shift(position),
             None => Vec2::ZERO,
         };

@@ -6,6 +6,8 @@
 //! takes the step. `edits` tells the `corridor`, `shortcuts` and `tables` what has changed.
 
 mod body;
+mod coasting;
+mod columns;
 mod components;
 mod corridor;
 mod detours;
@@ -28,6 +30,7 @@ mod searches;
 mod shared_field;
 mod shortcuts;
 mod steering;
+mod stride;
 mod tables;
 mod traffic;
 

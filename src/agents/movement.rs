@@ -1,22 +1,24 @@
 //! Takes each agent's step, and says what came of it.
 
 use super::{
-    AgentState, Body, DesiredVelocity, NavGrid, Navigator, OwnPhysics,
-    corridor::{Corridor, Fitness},
+    AgentState, Body, DesiredVelocity, NavGrid, Navigator, OwnPhysics, Searches, coasting,
+    columns::{Tracked, for_each_row_after, unmarked, written},
+    corridor::Fitness,
     gatherings::Gatherings,
     order::{Event, Goal, Place, Stage, Way},
     orders::{News, announce},
-    steering::{Steering, for_each_agent},
+    progress::Hold,
+    steering::Steering,
+    stride::{pass_waypoints, stride},
 };
 use crate::{
     grid::{Grid, Tile},
-    motion::{Crowd, Member, Reaction, dearest_sidestep},
+    motion::{Crowd, Member, Reaction},
 };
-use bevy::prelude::*;
+use bevy::{ecs::change_detection::ContiguousMut, prelude::*};
 use std::sync::{Mutex, PoisonError};
 
-/// A body that is off its line has reached a waypoint when it is this near.
-const NEAR_ENOUGH: f32 = 0.12;
+const PARALLEL_FROM: usize = 6000;
 
 /// The bodies, as of the last step.
 #[derive(Resource, Default, Deref, DerefMut)]
@@ -30,9 +32,9 @@ pub(super) struct HasStepped {
 }
 
 pub(super) fn step(
-    (map, time): (Res<NavGrid>, Res<Time>),
+    (map, time, searches): (Res<NavGrid>, Res<Time>, Res<Searches>),
     mut gatherings: ResMut<Gatherings>,
-    mut agents: Query<(
+    agents: Query<(
         Entity,
         &mut Steering,
         &mut Body,
@@ -47,24 +49,56 @@ pub(super) fn step(
 ) {
     has_stepped.now = true;
     let (grid, placement, seconds) = (map.grid(), map.placement(), time.delta_secs());
-    for (index, (_, mut steering, ..)) in (0..).zip(&mut agents) {
-        steering.index = index;
-    }
-    crowd.react(grid, agents.iter().map(|(_, steering, ..)| &steering.member), seconds);
+    crowd.sort(seconds);
     let (crowd, news) = (&*crowd, Mutex::new(Vec::new()));
 
-    for_each_agent(
-        agents,
-        |(entity, mut steering, body, navigator, mut state, mut desired, own_physics)| {
-            if steering.member.asleep {
+    let tables = agents.contiguous_iter_inner().expect("these components are kept in tables");
+    let tables =
+        tables.map(|(entities, steerings, bodies, navigators, states, desired, own_physics)| {
+            let own = (unmarked(steerings), written(bodies), written(navigators));
+            (
+                entities,
+                own,
+                ContiguousMut::split(states),
+                ContiguousMut::split(desired),
+                own_physics,
+            )
+        });
+    let mut tables: Vec<_> = tables.collect();
+    let tables = tables.iter_mut().map(|(entities, own, states, desired, own_physics)| {
+        let own = ((&mut *own.0, &mut *own.1), (*entities, &mut *own.2));
+        (entities.len(), (own, ((Tracked::new(states), Tracked::new(desired)), *own_physics)))
+    });
+    for_each_row_after(
+        tables,
+        PARALLEL_FROM,
+        |(((steerings, bodies), _), _)| {
+            for (steering, body) in steerings.iter().zip(&**bodies) {
+                if steering.coasting == 0 {
+                    let tile = Tile::containing(body.position - Vec2::new(0.0, 0.5));
+                    std::hint::black_box([tile, tile.offset(0, 1)].map(|tile| grid.cost(tile)));
+                }
+            }
+        },
+        |index, (own, ((mut state, mut desired), own_physics))| {
+            let ((steering, body), (&entity, navigator)) = own;
+            body.previous = body.position;
+            if steering.coasting > 0 {
+                steering.coasting -= 1;
+                body.position += body.velocity * seconds;
                 return;
             }
-            let (body, navigator) = (body.into_inner(), navigator.into_inner());
-            steering.member.unease = crowd.reaction(steering.index as usize).unease;
-            let (member, reaction) = (&steering.member, crowd.reaction(steering.index as usize));
+
+            let (member, turn) = (&crowd.members[index], coasting::turn(searches.tick(), entity));
+            let ahead = match own_physics {
+                true => 0,
+                false => {
+                    coasting::ticks_ahead(navigator, member, crowd.members.len(), turn, seconds)
+                }
+            };
+            let reaction = &crowd.react(grid, index, seconds * f32::from(1 + ahead));
             let velocity = reaction.detour.unwrap_or(member.heading * member.speed);
             let corridor = navigator.corridor.as_mut().filter(|it| !it.follower.ahead().is_empty());
-            body.previous = body.position;
             if own_physics {
                 if let Some(corridor) = corridor {
                     pass_waypoints(grid, corridor, body.position, member.speed * seconds);
@@ -79,22 +113,29 @@ pub(super) fn step(
                 }
                 body.velocity = (body.position - body.previous) * seconds.recip();
             }
+            if ahead > 0 && coasting::is_safe(grid, body, seconds * f32::from(ahead)) {
+                let sleeps = steering.hold == Hold::Parked && body.velocity == Vec2::ZERO;
+                steering.coasting =
+                    ahead + if sleeps { coasting::ticks_asleep(crowd.members.len()) } else { 0 };
+            }
+            let lasts = seconds * f32::from(1 + steering.coasting);
+            steering.hold =
+                track_progress(grid, body, navigator, member, reaction, &gatherings, lasts);
+            steering.is_cut_off = member.cut_off;
+            (steering.unease, steering.has_neighbours) = (reaction.unease, reaction.has_neighbours);
+
             let velocity =
                 if body.is_placed() { placement.velocity_to_world(velocity) } else { Vec2::ZERO };
             desired.set_if_neq(DesiredVelocity(velocity));
-            track_progress(grid, body, navigator, member, reaction, &gatherings, seconds);
             state.set_if_neq(navigator.order.state(member.heading != Vec2::ZERO));
             if let Some(outcome) = navigator.order.take_news() {
+                steering.coasting = 0;
+                let item = News { entity, order: navigator.order.id(), outcome, tile: body.tile() };
                 let arrival = match *navigator.order.stage() {
                     Stage::Arrived { goal, .. } => Some((member.group, goal)),
                     _ => None,
                 };
-                let item = News { entity, order: navigator.order.id(), outcome, tile: body.tile() };
-                news.lock().unwrap_or_else(PoisonError::into_inner).push((
-                    steering.index,
-                    item,
-                    arrival,
-                ));
+                news.lock().unwrap_or_else(PoisonError::into_inner).push((index, item, arrival));
             }
         },
     );
@@ -110,68 +151,6 @@ pub(super) fn step(
     }
 }
 
-/// Where the body ends this tick: along its waypoints exactly, unless something turns it aside.
-#[inline]
-fn stride(
-    grid: &Grid,
-    body: &Body,
-    mut corridor: Option<&mut Corridor>,
-    member: &Member,
-    reaction: &Reaction,
-    step: Vec2,
-    seconds: f32,
-) -> Vec2 {
-    if let Some(corridor) = &mut corridor
-        && reaction.detour.is_none()
-    {
-        let effort = member.speed * seconds * body.ground_cost;
-        let ahead = body.position + member.heading * (member.speed * seconds).min(0.5);
-        if corridor.is_on_line || is_firm(grid, body, Some(corridor), member, ahead) {
-            return corridor.follower.walk(grid, body.size, body.position, effort);
-        }
-        corridor.doubt(Fitness::Broken);
-    }
-    if step == Vec2::ZERO {
-        return body.position;
-    }
-    let ends = [step, step.with_y(0.0), step.with_x(0.0)];
-    let mut ends =
-        ends.into_iter().map(|step| body.size.slide(grid, body.position, body.position + step));
-    let position = ends
-        .find(|&end| is_firm(grid, body, corridor.as_deref(), member, end))
-        .unwrap_or(body.position);
-    if let Some(corridor) = corridor {
-        pass_waypoints(grid, corridor, position, step.length());
-    }
-    position
-}
-
-/// Whether a step ends on ground that is little dearer than the body's, or that its way leads over.
-#[inline]
-fn is_firm(
-    grid: &Grid,
-    body: &Body,
-    corridor: Option<&Corridor>,
-    member: &Member,
-    end: Vec2,
-) -> bool {
-    let cost = |point: Vec2| grid.cost(Tile::containing(point)).unwrap_or(0.0);
-    let intended = || match corridor {
-        Some(corridor) => corridor.follower.dearest_ahead(grid, body.position),
-        None => cost(body.position + member.heading * 0.75),
-    };
-    Tile::containing(end) == body.tile()
-        || cost(end) <= dearest_sidestep(body.ground_cost)
-        || cost(end) <= intended()
-}
-
-/// For a body that can't land on its waypoints exactly, and moves `stride` tiles in a tick.
-#[inline]
-fn pass_waypoints(grid: &Grid, corridor: &mut Corridor, position: Vec2, stride: f32) {
-    (corridor.off_course, corridor.is_on_line) = (true, false);
-    corridor.follower.pass_within(grid, position, NEAR_ENOUGH.max(stride));
-}
-
 /// Notes hold-ups, and whether the walk is over.
 #[inline]
 fn track_progress(
@@ -182,13 +161,14 @@ fn track_progress(
     reaction: &Reaction,
     gatherings: &Gatherings,
     seconds: f32,
-) {
-    let Some(progress) = navigator.order.progress_mut() else { return };
+) -> Hold {
+    let Some(progress) = navigator.order.progress_mut() else { return Hold::Free };
     let has_met_a_wall = progress.note(body, member, reaction, seconds);
+    let hold = progress.hold();
     let Stage::Walking { way: Way::Route { .. }, progress } = navigator.order.stage() else {
-        return;
+        return hold;
     };
-    let Some(corridor) = &mut navigator.corridor else { return };
+    let Some(corridor) = &mut navigator.corridor else { return hold };
     if has_met_a_wall && body.is_in_the_open(grid) {
         corridor.doubt(Fitness::Broken);
     }
@@ -206,17 +186,19 @@ fn track_progress(
         let distance = corridor.follower.remaining(body.position);
         navigator.apply(Event::WayEnded(Place { end, distance }));
     }
+    hold
 }
 
 /// Brings the bodies to a stand when a game pauses [`NavSet::Move`](super::NavSet::Move). They
 /// would otherwise be drawn along their last step again and again.
 pub(super) fn halt_if_paused(
     mut has_stepped: ResMut<HasStepped>,
-    mut agents: Query<(&mut Body, &mut DesiredVelocity)>,
+    mut agents: Query<(&mut Body, &mut Steering, &mut DesiredVelocity)>,
 ) {
     let now = std::mem::take(&mut has_stepped.now);
     if std::mem::replace(&mut has_stepped.before, now) && !now {
-        for (mut body, mut desired) in &mut agents {
+        for (mut body, mut steering, mut desired) in &mut agents {
+            steering.coasting = 0;
             (body.previous, body.velocity) = (body.position, Vec2::ZERO);
             desired.set_if_neq(DesiredVelocity(Vec2::ZERO));
         }

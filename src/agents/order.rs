@@ -188,6 +188,19 @@ impl Order {
         }
     }
 
+    /// Names its goal, or the one that it has reached, to tell those who share it. With none it is 0.
+    #[inline]
+    pub fn group(&self) -> u32 {
+        let coordinate = |value: i32| (value.clamp(-1, (1 << 15) - 3) + 2) as u32;
+        match (self.goal, &self.stage) {
+            (Some(Goal::Entity(target)), _) => 1 << 31 | target.index_u32(),
+            (Some(Goal::Tile(goal)), _) | (None, &Stage::Arrived { goal, .. }) => {
+                coordinate(goal.x) << 15 | coordinate(goal.y)
+            }
+            (None, _) => 0,
+        }
+    }
+
     /// Whether it waits for [`Event::Free`].
     #[inline]
     pub fn is_held(&self) -> bool {

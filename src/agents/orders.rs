@@ -2,8 +2,8 @@
 
 use super::{
     Arrived, Body, Caught, Chase, Failed, Failure, MoveTo, NavGrid, Navigator, Packs, Side, Solid,
-    order::{Event, Goal, OrderId, Outcome, Stage},
-    packs::{PackKey, Target},
+    order::{Event, Goal, OrderId, Outcome},
+    packs::Target,
     steering::Steering,
 };
 use crate::{grid::Tile, search::Barrier};
@@ -72,37 +72,28 @@ pub(super) fn read(
         }
     };
     packs.recount();
-    packs.routes = 0;
-    for (body, mut navigator, mut steering, move_to, chase, side, is_solid) in &mut agents {
-        let side = side.map(|side| side.0);
-        steering.member.side = side;
-        steering.member.barrier =
+    for (body, mut navigator, steering, move_to, chase, side, is_solid) in &mut agents {
+        let (steering, side) = (steering.into_inner(), side.map(|side| side.0));
+        let barrier =
             if is_solid { side.map_or(Barrier::Shut, Barrier::OpenTo) } else { Barrier::Open };
         let chase = chase.filter(|_| move_to.is_none());
-        let goal = move_to.map(|order| Goal::Tile(order.0));
-        navigator.give(goal.or(chase.map(|order| Goal::Entity(order.target))));
+        let goal = move_to
+            .map(|order| Goal::Tile(order.0))
+            .or(chase.map(|order| Goal::Entity(order.target)));
+        (steering.side, steering.barrier) = (side, barrier);
         let pack = chase.map(|order| {
-            let key = PackKey { target: order.target, span: body.size.span(), side };
-            let (index, pack) = packs.find(key, body.size, steering.pack, locate)?;
-            let offset = pack.target.position - body.position;
-            let distance = offset.length();
-            if pack.is_disturbed || distance < steering.nearest_yet - 0.5 {
-                pack.census.gains |= !pack.is_disturbed;
-                steering.nearest_yet = distance;
-            }
-            // Once it has come up to the rest, a step nearer is no news.
-            if matches!(navigator.order.stage(), Stage::Walking { progress, .. } if progress.is_parked()) {
-                steering.nearest_yet = 0.0;
-            }
-            pack.census.add((offset, distance), order.reach, &navigator.order, steering.is_far);
-            match order.reach.is_nan() {
-                true => Err(Event::Hindered(Failure::InvalidTarget)),
-                false => Ok(index),
-            }
+            steering.reach = order.reach;
+            let index = packs.join(order.target, body, steering, locate)?;
+            (!order.reach.is_nan()).then_some(index).ok_or(Event::Hindered(Failure::InvalidTarget))
         });
-        packs.routes += u32::from(navigator.corridor.is_some());
-        (steering.pack, steering.reach) =
-            (pack.and_then(Result::ok), chase.map_or(0.0, |it| it.reach));
+        steering.pack = pack.and_then(Result::ok);
+        if std::mem::replace(&mut steering.goal, goal) != goal || matches!(pack, Some(Err(_))) {
+            steering.coasting = 0;
+        }
+        if steering.coasting > 0 {
+            continue;
+        }
+        navigator.give(goal);
         match (pack, body.fault) {
             (Some(Err(Event::TargetGone)), _) => navigator.apply(Event::TargetGone),
             (_, Some(cause)) => navigator.apply(Event::Hindered(cause)),

@@ -1,21 +1,18 @@
 //! The chasers of each target, and how they are getting on.
 
 use super::{
-    far_fields::FarField,
-    order::{Event, Order, Stage},
-    shared_field::SharedField,
+    Body, far_fields::FarField, order::Event, progress::Hold, shared_field::SharedField,
+    steering::Steering,
 };
 use crate::{
     grid::{Grid, Tile},
     motion::{FieldHeading, Size},
-    search::{FlowField, Prices, Tolls},
+    search::{Flow, FlowField, Prices, Tolls},
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 
 /// This many chasers of one target share a field.
 const FIELD_FROM: u32 = 16;
-/// This many are a horde, whose members think less often.
-const HORDE_FROM: u32 = 300;
 /// A pack of which none has come nearer than ever for this many seconds stops trying new ways, and
 /// comes to rest.
 const LIVELY: f32 = 4.0;
@@ -26,8 +23,6 @@ pub struct Packs {
     pub(super) packs: Vec<Pack>,
     pub(super) far_fields: Vec<FarField>,
     index: HashMap<PackKey, u32>,
-    /// How many agents walked by a route of their own when they were last counted.
-    pub(super) routes: u32,
 }
 
 /// What the members of a pack have in common.
@@ -55,7 +50,7 @@ pub(super) struct Pack {
     pub far: Option<u8>,
     /// Its target's tile, its number and the barriers to it, and whether those have just changed.
     circumstances: (Tile, u32, u64),
-    pub is_disturbed: bool,
+    is_disturbed: bool,
     /// The seconds since it was disturbed or got nearer, and since any member waited.
     stale: f32,
     unhindered: f32,
@@ -68,7 +63,7 @@ pub(super) struct Pack {
 pub(super) struct Census {
     pub members: u32,
     /// Whether any has come nearer than ever.
-    pub gains: bool,
+    gains: bool,
     pub nearest: f32,
     longest_reach: f32,
     /// The nodes' worth of work that routes would take for those beyond the near field.
@@ -83,27 +78,31 @@ pub(super) struct Census {
 impl Census {
     /// Counts in a chaser that is `offset` short of its target.
     #[inline]
-    pub fn add(
-        &mut self,
-        (offset, distance): (Vec2, f32),
-        reach: f32,
-        order: &Order,
-        is_far: bool,
-    ) {
-        self.nearest = if self.members == 0 { distance } else { self.nearest.min(distance) };
+    fn add(&mut self, offset: Vec2, is_disturbed: bool, chaser: &mut Steering) {
+        let distance = offset.length();
+        if self.members == 0 || distance < self.nearest {
+            self.nearest = distance;
+        }
+        if chaser.reach > self.longest_reach {
+            self.longest_reach = chaser.reach;
+        }
         self.members += 1;
-        self.longest_reach = self.longest_reach.max(reach);
-        if is_far {
+        if is_disturbed || distance < chaser.nearest_yet - 0.5 {
+            self.gains |= !is_disturbed;
+            chaser.nearest_yet = distance;
+        }
+        if chaser.is_far {
             self.far_work += 200.0 + distance * (10.0 + distance / 16.0);
         }
-        if let Stage::Walking { progress, way } = order.stage()
-            && progress.is_waiting()
-        {
-            self.waiting += u32::from(!way.is_cut_off());
-            self.far_waiting += u32::from(is_far && !way.is_cut_off());
-            if progress.is_parked() {
-                self.pressure += offset / distance.max(1e-3);
-            }
+        // No other way would help one that is cut off.
+        if chaser.hold != Hold::Free && !chaser.is_cut_off {
+            self.waiting += 1;
+            self.far_waiting += u32::from(chaser.is_far);
+        }
+        if chaser.hold == Hold::Parked {
+            self.pressure += offset / distance.max(1e-3);
+            // Once it has come up to the rest, a step nearer is no news.
+            chaser.nearest_yet = 0.0;
         }
     }
 }
@@ -122,10 +121,6 @@ impl Packs {
         self.packs.get(index? as usize)
     }
 
-    pub(super) fn has_any_routes(&self) -> bool {
-        self.routes > 0
-    }
-
     pub(super) fn recount(&mut self) {
         if self.packs.iter().any(|pack| pack.census.members == 0) {
             self.packs.retain(|pack| pack.census.members > 0);
@@ -134,16 +129,17 @@ impl Packs {
         self.packs.iter_mut().for_each(|pack| pack.census = Census::default());
     }
 
-    /// The pack for a chaser, which was `last` in the one at that index; or why `locate` can't find
-    /// the target.
+    /// Counts a chaser in and returns the index of its pack, or why `locate` can't find the target.
     #[inline]
-    pub(super) fn find(
+    pub(super) fn join(
         &mut self,
-        key: PackKey,
-        size: Size,
-        last: Option<u32>,
+        target: Entity,
+        body: &Body,
+        chaser: &mut Steering,
         locate: impl Fn(Entity) -> Result<Target, Event>,
-    ) -> Result<(u32, &mut Pack), Event> {
+    ) -> Result<u32, Event> {
+        let (size, last) = (body.size, chaser.pack);
+        let key = PackKey { target, span: size.span(), side: chaser.side };
         let index = last.filter(|_| self.get(last).is_some_and(|pack| pack.key == key));
         let index = index.unwrap_or_else(|| {
             *self.index.entry(key).or_insert_with(|| {
@@ -170,7 +166,15 @@ impl Packs {
         if pack.census.members == 0 {
             pack.target = locate(key.target)?;
         }
-        Ok((index, pack))
+        pack.census.add(pack.target.position - body.position, pack.is_disturbed, chaser);
+        Ok(index)
+    }
+
+    /// What a pack's far field says under a point.
+    #[inline]
+    pub(super) fn far_flow(&self, pack: Option<u32>, point: Vec2) -> Option<Flow> {
+        let far = &self.far_fields[usize::from(self.get(pack)?.far?)];
+        far.shared.field.as_ref()?.at(Tile::containing(point))
     }
 
     /// Where a pack's fields carry a body, and whether it is beyond the near one.
@@ -239,11 +243,6 @@ impl Pack {
     /// The block that its fields should lead to.
     pub fn end(&self, grid: &Grid) -> Tile {
         self.size.block_at(grid, self.target_tile().centre())
-    }
-
-    #[inline]
-    pub fn is_horde(&self) -> bool {
-        self.census.members >= HORDE_FROM
     }
 
     #[inline]

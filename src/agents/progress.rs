@@ -19,6 +19,16 @@ const MOST_EDGING: f32 = 2.0;
 /// News of a settled body is passed back this far, so that a ring of bodies forgets it in the end.
 const LONGEST_QUEUE: u16 = 2000;
 
+/// Whether a walker is held up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Hold {
+    #[default]
+    Free,
+    Waiting,
+    /// It waits behind those who will not move on.
+    Parked,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Progress {
     /// Where it last made headway.
@@ -102,8 +112,12 @@ impl Progress {
     }
 
     #[inline]
-    pub fn is_parked(&self) -> bool {
-        self.parked.is_some() && self.is_waiting()
+    pub fn hold(&self) -> Hold {
+        match self.parked {
+            _ if !self.is_waiting() => Hold::Free,
+            None => Hold::Waiting,
+            Some(_) => Hold::Parked,
+        }
     }
 
     pub fn is_done_edging(&self) -> bool {

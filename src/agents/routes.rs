@@ -53,6 +53,9 @@ pub(super) fn collect_and_request(
     let (mut requests, backlog) = ([0; 2], std::mem::take(&mut load.under_way));
     let had_hopefuls = std::mem::take(&mut load.has_hopefuls);
     for (body, navigator, steering, urgent) in &mut agents {
+        if steering.coasting > 0 {
+            continue;
+        }
         let navigator = navigator.into_inner();
         let goal = match (navigator.order.goal(), packs.get(steering.pack)) {
             _ if !navigator.order.takes_routes() => continue,
@@ -105,7 +108,7 @@ pub(super) fn collect_and_request(
         let (views, size, from) = (Dormant::of(grid.views()), body.size, body.position);
         // An order's first route is the cheapest there is. A later one mustn't undo a detour.
         let prices = (need != Priority::Order)
-            .then(|| prices(&traffic, &packs, &gatherings, body, steering));
+            .then(|| prices((&traffic, &packs, &gatherings), body, &navigator.order, steering));
         let answer = searches.search(priority, 0, async move {
             let (views, mut time) = (views.wake(), Duration::ZERO);
             // Its state is large, so it takes no room until its turn comes.

@@ -22,6 +22,9 @@ const QUIET_TICKS: u64 = 20;
 /// of building them, or the map has stood still for twice this many times as long as that takes.
 const PAYS_FROM: usize = 4;
 
+/// On a larger map, a run with set ticks would take too long to start if it waited for its tables.
+const PREPARED_UP_TO: usize = 1 << 22;
+
 /// The state of each width's tables.
 #[derive(Resource, Default)]
 pub(super) struct TableUpkeep {
@@ -115,7 +118,7 @@ pub(super) fn keep_up(
             let is_first = !std::mem::replace(&mut width.has_begun, true);
             match *delivery {
                 // A run with set ticks starts prepared, since it would only stall later instead.
-                Delivery::AfterTicks(_) if is_first => {
+                Delivery::AfterTicks(_) if is_first && tiles <= PREPARED_UP_TO => {
                     _ = grid.install(index, Some(searches.wait(building)))
                 }
                 _ => width.building = Some(building),

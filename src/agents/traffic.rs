@@ -8,13 +8,15 @@ use super::{
 };
 use crate::{
     jobs::Priority,
-    motion::{Member, Reaction},
+    motion::Member,
     search::{Barrier, Obstruction, Tolls},
 };
 use bevy::prelude::*;
 
 /// The seconds between surveys.
 const INTERVAL: f32 = 0.25;
+/// With more bodies than this to take in, it is longer in proportion.
+const MOST_BODIES: f32 = 5000.0;
 
 #[derive(Resource, Default)]
 pub(super) struct Traffic {
@@ -39,11 +41,12 @@ pub(super) fn survey(
         return;
     }
     traffic.age = 0.0;
-    if !bodies.members().any(|(body, _)| body.speed > 0.0) {
+    if !bodies.members.iter().any(|body| body.speed > 0.0) {
         traffic.tolls = Tolls::default();
         return;
     }
-    let found: Vec<_> = bodies.members().filter_map(obstruction).collect();
+    let found: Vec<_> = bodies.members.iter().filter_map(obstruction).collect();
+    traffic.age = INTERVAL * (1.0 - found.len() as f32 / MOST_BODIES).min(0.0);
     if !(found.is_empty() && traffic.tolls.is_empty()) {
         let (tolls, grid) = (traffic.tolls.clone(), grid.grid().clone());
         let ticks = Searches::ticks_for(4 * found.len());
@@ -54,11 +57,15 @@ pub(super) fn survey(
 
 /// A walker with nobody near is in nobody's way.
 #[inline]
-fn obstruction((body, reaction): (&Member, &Reaction)) -> Option<Obstruction> {
+fn obstruction(body: &Member) -> Option<Obstruction> {
     let Member { position, radius, heading, velocity, speed, .. } = *body;
     let walks = speed > 0.0 && !body.settled;
     let walk = walks.then(|| (heading, (velocity.dot(heading) / speed).clamp(0.0, 1.0)));
     let barrier = if velocity.length_squared() < 0.1 { body.barrier } else { Barrier::Open };
-    ((!walks || body.asleep || reaction.neighbours > 0) && position.is_finite())
-        .then_some(Obstruction { position, radius, walk, barrier })
+    ((!walks || body.has_neighbours) && position.is_finite()).then_some(Obstruction {
+        position,
+        radius,
+        walk,
+        barrier,
+    })
 }

@@ -57,7 +57,7 @@ pub(super) struct Avoidance<'a> {
 /// The gap at which a body starts to mind another. A fast one could otherwise jump it.
 #[inline]
 pub(super) fn notice(body: &Member, seconds: f32) -> f32 {
-    (body.speed * seconds).clamp(NOTICE, 4.0)
+    (2.0 * body.speed * seconds).clamp(NOTICE, 4.0)
 }
 
 /// The dearest ground that a body on ground of this cost steps aside onto, or is pushed onto.
@@ -93,7 +93,7 @@ impl<'a> Avoidance<'a> {
         if gap > self.notice {
             return;
         }
-        self.reaction.neighbours = self.reaction.neighbours.saturating_add(1);
+        self.reaction.has_neighbours = true;
         let towards =
             if distance > 1e-4 { offset * distance.recip() } else { apart(my_index, other_index) };
         let conduct = me.conduct(other, towards, self.turn, my_index < other_index);
@@ -210,6 +210,9 @@ impl<'a> Avoidance<'a> {
     #[inline]
     pub fn conclude(&mut self, grid: &Grid, seconds: f32) -> Reaction {
         let me = self.me;
+        if !self.reaction.has_neighbours {
+            return Reaction::default();
+        }
         let is_free = self.veer == 0.0 && self.limits.allow(me.heading * me.speed);
         let mut detour = (!is_free).then(|| self.best_velocity(grid));
         if self.contacts > 0.0 {

@@ -12,6 +12,8 @@ const LAYERS: [(f32, f32); 3] = [(0.5, 1.2), (1.5, 2.5), (f32::INFINITY, 6.0)];
 pub(super) struct Cells {
     /// Each body's place when they are all listed cell by cell.
     pub places: Vec<u32>,
+    /// That list, of positions and indices.
+    pub entries: Vec<(Vec2, u32)>,
     /// Where each cell begins in that list, and where the last ends.
     starts: Vec<u32>,
     /// Those that hold any body.
@@ -80,10 +82,12 @@ impl Cells {
             *start = total;
         }
         // Until here, a body's place was its cell.
-        for place in self.places.iter_mut().rev() {
+        self.entries.resize(bodies.len(), (Vec2::ZERO, 0));
+        for (index, (place, body)) in self.places.iter_mut().zip(bodies).enumerate().rev() {
             let start = &mut self.starts[*place as usize];
             *start -= 1;
             *place = *start;
+            self.entries[*start as usize] = (body.0, index as u32);
         }
         self.layers.clear();
         self.layers.extend(layers.into_iter().filter(|layer| layer.count > 0));

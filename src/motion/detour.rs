@@ -11,6 +11,9 @@ const TRIFLE: f32 = 6.0;
 /// A way round must save this share of the toll, and this many steps more. With less, walkers would
 /// swing between two ways.
 const MARGIN: (f32, f32) = (0.12, 2.0);
+/// Where those who come the other way cover this many tiles of its way, it must save this share:
+/// weaving through them would only break up the lanes.
+const ONCOMING: (f32, f32) = (1.0, 0.8);
 
 /// Whether there is enough in the way, on the first of these straight stretches, to look for a way
 /// round.
@@ -55,7 +58,7 @@ impl Views {
         let oncoming: f32 = steps(near.windows(2).map(|leg| (leg[0], leg[1])))
             .map(|(tile, heading)| prices.oncoming(tile, heading))
             .sum();
-        let share = if oncoming > 1.0 { 0.8 } else { MARGIN.0 };
+        let share = if oncoming > ONCOMING.0 { ONCOMING.1 } else { MARGIN.0 };
         let margin = share * (known - untolled) + MARGIN.1 * grid.cost(Tile::containing(start))?;
         (cost(&points, prices) < known - margin).then(|| [&points, beyond].concat())
     }

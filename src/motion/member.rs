@@ -41,8 +41,8 @@ pub struct Member {
     pub cut_off: bool,
     /// Whether it has given up looking for a way round those ahead.
     pub waits_in_place: bool,
-    /// Whether it stands through this step whatever is around it, and needs no reaction.
-    pub asleep: bool,
+    /// Whether any body was near it when it last looked.
+    pub has_neighbours: bool,
 }
 
 /// How a body's wait stands. The lesser of two is the likelier to be worth waiting behind.
@@ -74,8 +74,8 @@ pub struct Reaction {
     pub meets_settled: bool,
     /// What this step leaves it with for the next.
     pub unease: Unease,
-    /// How many bodies were near enough to matter.
-    pub neighbours: u8,
+    /// Whether any body was near enough to matter.
+    pub has_neighbours: bool,
 }
 
 /// The room for two bodies to pass each other.

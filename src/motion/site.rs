@@ -108,7 +108,7 @@ impl Site {
     pub fn holds(&self, position: Vec2) -> bool {
         self.locate(position).is_some_and(|(own, _)| {
             let last = (self.needed as usize).min(self.cells.len() - 1);
-            self.cells[own].rank <= self.cells[last].rank + 1.0
+            self.cells[own].rank <= self.cells[last].rank + 2.0
         })
     }
 

@@ -68,17 +68,26 @@ impl Size {
     /// The point moved clear of the walls that the body overlaps, or `None` if that fails.
     #[inline(always)]
     fn pushed_out(self, grid: &Grid, point: Vec2) -> Option<Vec2> {
-        // A body no wider than a tile can touch only the tiles under its corners.
-        let (low, high) = (point - self.radius(), point + self.radius());
+        if self.is_clear_between(grid, point, point) {
+            Some(point)
+        } else {
+            self.resolve_contacts(grid, point)
+        }
+    }
+
+    /// Whether a glance shows that a body can go between two close points and touch no wall. One
+    /// that sweeps no more than a tile's width can touch only the tiles under the corners of that.
+    #[inline(always)]
+    pub(crate) fn is_clear_between(self, grid: &Grid, from: Vec2, to: Vec2) -> bool {
+        let (low, high) = (from.min(to) - self.radius(), from.max(to) + self.radius());
         let is_open =
             |row: &[f32], x: f32| row.get(x as i32 as usize).is_some_and(|&cost| cost != BLOCKED);
         let (top, bottom) = (grid.rows().row(low.y as i32), grid.rows().row(high.y as i32));
-        let in_the_clear = (self.span() == 1) & (low.x >= 0.0) & (low.y >= 0.0)
+        ((high - low).max_element() <= 1.0) & (low.x >= 0.0) & (low.y >= 0.0)
             && (is_open(top, low.x)
                 & is_open(top, high.x)
                 & is_open(bottom, low.x)
-                & is_open(bottom, high.x));
-        if in_the_clear { Some(point) } else { self.resolve_contacts(grid, point) }
+                & is_open(bottom, high.x))
     }
 
     /// Deepest first, so that a body slides along a flat wall without catching on its seams.

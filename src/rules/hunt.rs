@@ -13,6 +13,8 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 /// The enemies think again about their prey after this many ticks, at the soonest.
 const RETHINK_TICKS: u64 = 30;
+/// Or after this many, if neither the orcs nor the map have changed.
+const STILL_TICKS: u64 = 300;
 /// An enemy keeps to its prey if that is within this share of the way to the nearest orc, and one
 /// tile more, from that orc.
 const LOYALTY: f64 = 0.1;
@@ -40,6 +42,8 @@ pub(super) struct Round {
     pending: Option<Pending<Vec<(Entity, Entity)>>>,
     began: u64,
     next_tick: u64,
+    /// The map's revision and the orcs' places, as of the last search.
+    seen: (u64, Vec<(Entity, Tile)>),
 }
 
 struct Hunter {
@@ -87,12 +91,18 @@ pub(super) fn choose_prey(
             round.next_tick = searches.tick() + RETHINK_TICKS;
         }
     } else if round.pending.is_none() && !enemies.is_empty() && (is_due || !idle.is_empty()) {
+        let seen =
+            (grid.revision(), Vec::from_iter(orcs.iter().map(|(orc, body)| (orc, body.tile()))));
+        if seen == round.seen && idle.is_empty() && searches.tick() < round.began + STILL_TICKS {
+            round.next_tick = searches.tick() + RETHINK_TICKS;
+            return;
+        }
         let hunters = enemies.iter().map(|(entity, body, chase)| {
             let prey = chase.map(|chase| chase.target).filter(|&prey| orcs.contains(prey));
             Hunter { entity, position: body.position(), size: body.size(), prey }
         });
-        let (hunters, orcs): (Vec<_>, _) =
-            (hunters.collect(), orcs.iter().map(|(orc, body)| (orc, body.tile())).collect());
+        let (hunters, orcs) = (Vec::from_iter(hunters), seen.1.clone());
+        round.seen = seen;
         let tiles = grid.grid().width() as usize * grid.grid().height() as usize;
         let ticks = if hunters.len() > FEW_STARTS { Searches::ticks_for(tiles) } else { 0 };
         let search = changes_of_prey(grid.views().clone(), hunters, orcs);
