@@ -173,7 +173,7 @@ fn track_progress(
         corridor.doubt(Fitness::Broken);
     }
     let is_inside = || match navigator.order.is_cut_off() {
-        true => progress.is_waiting(),
+        true => progress.is_waiting() || member.waits_in_place,
         false => gatherings.holds(member.group, body.position),
     };
     let has_joined = matches!(navigator.order.goal(), Some(Goal::Tile(_)))

@@ -8,19 +8,27 @@ use super::{
 };
 use bevy::prelude::*;
 
-/// The target may stray from the field's end by this share of its distance from the nearest chaser.
-const SLACK: f32 = 0.1;
-/// A field takes in new tolls once in this many ticks at most.
-const PRICING_TICKS: u64 = 20;
+/// With more packs than this, each field is smaller and renewed less often, so that many are little
+/// more work than a few.
+const MANY_PACKS: usize = 8;
+/// The tiles in a field, for few packs and for many. The first reach out about 30 tiles.
+const TILES: [usize; 2] = [3000, 1200];
+/// How many tiles the target may always stray from the field's end.
+const LEAST_SLACK: [f32; 2] = [0.0, 1.5];
+/// It may also stray by this share of its distance from the nearest chaser, up to this many tiles.
+const SLACK: (f32, f32) = (0.1, 4.0);
+/// A field takes in new tolls once in this many ticks, or in this many for each pack.
+const PRICING_TICKS: (u64, u64) = (20, 3);
 
 pub(super) fn refresh(
     (time, grid, edits, traffic): (Res<Time>, Res<NavGrid>, Res<Edits>, Res<Traffic>),
     mut packs: ResMut<Packs>,
     mut searches: ResMut<Searches>,
 ) {
-    // Many packs take turns, so that they are no more work than a few.
-    let pricing = packs.packs.iter().filter(|pack| pack.shares_fields() && pack.needs_new_prices());
-    let pricing_ticks = PRICING_TICKS.max(3 * pricing.count() as u64);
+    let count = packs.packs.iter().filter(|pack| pack.shares_fields()).count();
+    let (extent, least_slack) =
+        [0, 1].map(|n| (Extent::Near(TILES[n]), LEAST_SLACK[n]))[usize::from(count > MANY_PACKS)];
+    let pricing_ticks = PRICING_TICKS.0.max(PRICING_TICKS.1 * count as u64);
     for pack in &mut packs.packs {
         pack.review(&traffic.tolls, time.delta_secs());
         let near = pack.near.take().filter(|_| edits.news != News::Replaced);
@@ -28,16 +36,16 @@ pub(super) fn refresh(
             continue;
         }
         let (mut near, end) = (near.unwrap_or_default(), pack.end(grid.grid()));
-        near.collect(Extent::Near, &mut searches);
+        near.collect(extent, &mut searches);
         let is_due = near.is_idle()
             && near.asked(&searches).is_none_or(|(asked, age)| {
-                let slack = (SLACK * pack.census.nearest).min(4.0);
+                let slack = (SLACK.0 * pack.census.nearest).clamp(least_slack, SLACK.1);
                 asked.centre().distance(end.centre()) > slack
                     || near.is_edited(pack.size, &edits)
                     || (age >= pricing_ticks && pack.needs_new_prices())
             });
         if is_due {
-            let question = (Extent::Near, pack.size, end, pack.prices(&traffic.tolls));
+            let question = (extent, pack.size, end, pack.prices(&traffic.tolls));
             near.request(question, (&grid, &edits), &mut searches);
         }
         pack.near = Some(near);

@@ -257,6 +257,6 @@ impl Pack {
     /// Whether a member needs a route of its own, rather than a field that is there or on its way.
     #[inline]
     pub fn takes_routes(&self, is_far: bool) -> bool {
-        !self.shares_fields() || (is_far && self.far.is_none() && self.near_field().is_some())
+        !self.shares_fields() || (is_far && self.far.is_none())
     }
 }

@@ -31,8 +31,9 @@ pub(super) enum Hold {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Progress {
-    /// Where it last made headway.
-    anchor: Vec2,
+    /// Where it last made headway or set off, and whether it has made any.
+    anchor: Option<Vec2>,
+    has_moved: bool,
     /// The tiles that it could have walked since it, or the queue that it is in, made headway.
     lost: f32,
     /// For how many seconds it has been held up.
@@ -41,6 +42,8 @@ pub(super) struct Progress {
     /// Its last step of its own, and how often it has lately turned back.
     course: Vec2,
     dithering: f32,
+    /// For how many seconds since its last headway it has touched those who reached its goal first.
+    edging: f32,
     /// Its place in a queue that is going nowhere.
     parked: Option<u16>,
 }
@@ -59,6 +62,7 @@ impl Progress {
         let gain = body.velocity.dot(member.heading);
         self.stalled = if gain < CRAWL * member.speed { self.stalled + seconds } else { 0.0 };
 
+        self.edging += seconds * f32::from(reaction.meets_settled);
         self.parked = None;
         match reaction.delay_ahead {
             Some(Delay::Parked(ahead @ ..LONGEST_QUEUE)) => self.parked = Some(ahead + 1),
@@ -67,8 +71,11 @@ impl Progress {
             }
             _ => self.lost += effort,
         }
-        if body.position.distance_squared(self.anchor) > HEADWAY * HEADWAY {
-            (self.anchor, self.lost, self.dithering) = (body.position, 0.0, 0.0);
+        if body.position.distance_squared(*self.anchor.get_or_insert(body.position))
+            > HEADWAY * HEADWAY
+        {
+            (self.anchor, self.lost, self.dithering) = (Some(body.position), 0.0, 0.0);
+            (self.has_moved, self.edging) = (true, 0.0);
         }
 
         self.squeeze = match reaction.passing.filter(|_| self.parked.is_none()) {
@@ -97,6 +104,7 @@ impl Progress {
     #[inline]
     pub fn describe(&self, member: &mut Member) {
         member.delay = self.parked.map_or(Delay::Lost((100.0 * self.lost) as u16), Delay::Parked);
+        member.is_new = !self.has_moved && self.parked.is_none();
         (member.squeeze, member.waits_in_place) = (self.squeeze, self.dithering > 1.5);
     }
 
@@ -121,6 +129,6 @@ impl Progress {
     }
 
     pub fn is_done_edging(&self) -> bool {
-        self.stalled > MOST_EDGING
+        self.edging > MOST_EDGING
     }
 }

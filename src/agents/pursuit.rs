@@ -56,7 +56,7 @@ pub(super) fn pursue(
 
     let is_joined = || map.views().joins(body.size, body.position, pack.target_tile());
     let (field, is_far) = packs.heading(pack, grid, body.position);
-    steering.is_far = is_far;
+    steering.is_far = is_far && pack.near_field().is_some();
     let Some(field) = field else {
         let has_own_route = navigator.question().is_some();
         if !has_own_route && *navigator.order.stage() != Stage::Searching {

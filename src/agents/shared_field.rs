@@ -13,13 +13,11 @@ use crate::{
 };
 use bevy::prelude::*;
 
-/// The tiles in a near field: out to about 30 tiles on open ground.
-const NEAR_TILES: usize = 3000;
-
 /// How much of the map a field covers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
-    Near,
+    /// This many tiles around its end.
+    Near(usize),
     Whole,
 }
 
@@ -90,7 +88,7 @@ impl SharedField {
             let view = views.for_size(size);
             match extent {
                 Extent::Whole => FlowField::whole_in_slices(view, end, &prices).await,
-                Extent::Near => FlowField::around_in_slices(view, end, NEAR_TILES, &prices).await,
+                Extent::Near(tiles) => FlowField::around_in_slices(view, end, tiles, &prices).await,
             }
         }));
     }

@@ -10,6 +10,8 @@ use crate::{
 };
 use bevy::prelude::*;
 
+/// A wait of up to this many tiles is no reason to wade.
+const WADING: f32 = 12.0;
 /// A body that is off its line has reached a waypoint when it is this near.
 const NEAR_ENOUGH: f32 = 0.12;
 
@@ -49,7 +51,8 @@ pub(super) fn stride(
     position
 }
 
-/// Whether a step ends on ground that is little dearer than the body's, or that its way leads over.
+/// Whether a step ends on ground that is little dearer than the body's, or that its way leads over,
+/// or that costs less than it has lost by keeping off it.
 #[inline]
 fn is_firm(
     grid: &Grid,
@@ -64,7 +67,9 @@ fn is_firm(
         None => cost(body.position + member.heading * 0.75),
     };
     Tile::containing(end) == body.tile()
-        || cost(end) <= dearest_sidestep(body.ground_cost)
+        || cost(end)
+            <= dearest_sidestep(body.ground_cost)
+                + (member.lost() - WADING).max(0.0) * body.ground_cost
         || cost(end) <= intended()
 }
 

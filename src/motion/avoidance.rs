@@ -27,10 +27,12 @@ const STIFFNESS: f32 = 0.7;
 const PUSH_SPEED: f32 = 6.0;
 /// No push takes a body further into another than this share of its width.
 const DEEPEST: f32 = 0.2;
-/// Past this share more, the two were spawned in a heap, and any way out will do.
+/// Past this share more, the two lie in a heap.
 const CRUSH: f32 = 0.1;
 /// A body asks for this many times its speed, so that it doesn't dawdle as it slides round another.
 const EAGERNESS: f32 = 2.0;
+/// Once it has lost this many tiles, veering is getting it nowhere.
+const VEERING: f32 = 6.0;
 /// Avoidance takes a body onto ground that costs at most this much more than that under it.
 const SIDESTEP_COST: f32 = 1.0;
 
@@ -104,7 +106,12 @@ impl<'a> Avoidance<'a> {
         // A fast body finds the last of a gap not worth a step.
         self.reaction.meets_settled |=
             other.settled && gap < CLOSE.max(0.2 * me.speed * HEADWAY) && me.is_mate_of(other);
-        if crosses && is_in_front && me.remaining > distance + contact {
+        if crosses
+            && is_in_front
+            && me.lost() < VEERING
+            && me.squeeze < 1.0
+            && me.remaining > distance + contact
+        {
             let across = offset.dot(me.heading.perp());
             self.veer -= side(across) * (1.0 - across.abs() / contact).max(0.0);
         }
@@ -126,7 +133,7 @@ impl<'a> Avoidance<'a> {
             let room = gap + leave * (width + leave * leave * contact) + 0.5 * SLOP;
             self.limits.cap(towards, room.max(0.0) * self.haste + receding);
         }
-        if is_up_against && matches!(conduct, Conduct::Follow | Conduct::MakeWay) {
+        if is_up_against && matches!(conduct, Conduct::Follow | Conduct::MakeWay) && !other.is_new {
             self.wait_behind(other.delay);
         }
         if crosses && me.walks() && (is_up_against || gap < 0.0) {
@@ -152,7 +159,8 @@ impl<'a> Avoidance<'a> {
     ) {
         let me = self.me;
         self.reaction.unease.feel(other.unease, conduct == Conduct::MakeWay);
-        if depth < (DEEPEST + CRUSH) * width && !is_forced {
+        self.reaction.unease.is_crushed |= depth >= (DEEPEST + CRUSH) * width && !is_forced;
+        if depth < (DEEPEST + CRUSH) * width && !is_forced && !me.unease.is_crushed {
             let speed = (DEEPEST * width - depth).max(0.0) * 4.0 * self.haste;
             self.hard_limits.get_or_insert(HalfPlanes::NONE).cap(towards, speed);
         }
@@ -165,7 +173,9 @@ impl<'a> Avoidance<'a> {
             let right = if passes { me.heading.perp() } else { -other.heading.perp() };
             let aside = right * side(towards.dot(right));
             match (is_forced, passes) {
-                (true, _) => (aside, 0.0, 0.5),
+                // A push could keep it from the only way there is.
+                (true, true) => return,
+                (true, false) => (aside, 0.0, 0.9),
                 (false, true) => (aside.lerp(towards, 0.4), 0.0, 0.1),
                 (false, false) => (aside.lerp(towards, 0.4), 0.0, 0.9),
             }
@@ -201,8 +211,7 @@ impl<'a> Avoidance<'a> {
     #[inline]
     fn shove(&mut self, towards: Vec2, gap: f32, share: f32) {
         if gap < 0.0 {
-            // A little more than the overlap, or it would never be quite gone.
-            self.push += towards * (gap - 0.5 * SLOP) * share;
+            self.push += towards * gap * share;
             self.contacts += 1.0;
         }
     }
@@ -271,7 +280,7 @@ fn side(across: f32) -> f32 {
     if across > 0.01 { 1.0 } else { -1.0 }
 }
 
-/// Adds the limits of the walls beside a body, and of ground dearer than its own way leads over.
+/// Adds the limits of the walls beside a body, and of ground much dearer than its own.
 /// Returns whether there were any.
 #[inline]
 fn keep_off_terrain(limits: &mut HalfPlanes, grid: &Grid, me: &Member, haste: f32) -> bool {
@@ -286,7 +295,8 @@ fn keep_off_terrain(limits: &mut HalfPlanes, grid: &Grid, me: &Member, haste: f3
         let gap = match cost(me.position + towards * reach) {
             None => edge - me.radius,
             Some(beside) if beside <= dearest_sidestep(me.ground) => continue,
-            beside if beside <= cost(me.position + me.heading * 0.75) => continue,
+            // Its way may lead there, or past the corner of it.
+            Some(_) if me.heading.dot(towards) > 0.3 => continue,
             Some(_) => edge - 0.05,
         };
         limits.cap(towards, gap.max(0.0) * haste);

@@ -39,6 +39,8 @@ pub struct Member {
     pub settled: bool,
     /// Whether its goal can't be reached.
     pub cut_off: bool,
+    /// Whether it has yet to make headway, so that its delay says nothing of its queue.
+    pub is_new: bool,
     /// Whether it has given up looking for a way round those ahead.
     pub waits_in_place: bool,
     /// Whether any body was near it when it last looked.
@@ -96,6 +98,12 @@ impl Member {
     #[inline]
     pub(super) fn is_parked(&self) -> bool {
         matches!(self.delay, Delay::Parked(_))
+    }
+
+    /// The tiles that it has lost in a queue that should move.
+    #[inline]
+    pub fn lost(&self) -> f32 {
+        if let Delay::Lost(hundredths) = self.delay { f32::from(hundredths) / 100.0 } else { 0.0 }
     }
 
     /// Whether it stands, or would only edge forward in a queue that is going nowhere.

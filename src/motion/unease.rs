@@ -17,6 +17,8 @@ pub struct Unease {
     pressure: u8,
     /// How often it has lately turned back from one step to the next.
     shiver: u8,
+    /// Whether it lies in a heap, out of which any way will do.
+    pub(super) is_crushed: bool,
 }
 
 impl Unease {
@@ -37,8 +39,11 @@ impl Unease {
     pub(super) fn damp(&mut self, body: &Member, velocity: Vec2) -> Vec2 {
         let ((step, undamped, most), shiver) = (SHIVER, body.unease.shiver);
         self.shiver = match velocity.dot(body.velocity) {
+            // Only overlap moves it, which settles by itself.
+            _ if !body.walks() && !body.settled => 0,
             ..0.0 => most.min(shiver + step),
             turn if turn > 0.0 && !body.has_given_up() => shiver.saturating_sub(1 + shiver / 16),
+            _ if !body.is_parked() => shiver.saturating_sub(1),
             _ => shiver,
         };
         let velocity =

@@ -113,6 +113,9 @@ impl Audit {
     fn check_agents(&mut self, world: &mut World, reordered: &[Entity]) -> f32 {
         let mut agents =
             world.query::<(Entity, &Agent, &Body, &AgentState, Option<&MoveTo>, Option<&Chase>)>();
+        let mut solids = world.query_filtered::<(&Body, Option<&Side>), With<Solid>>();
+        let solids: Vec<_> =
+            solids.iter(world).map(|(body, side)| (body.position(), side)).collect();
         let (map, mut causes, mut arrivals) = (world.resource::<NavGrid>(), 0.0, Vec::new());
         for (entity, agent, body, &state, move_to, chase) in agents.iter(world) {
             let (record, position) = (self.records.entry(entity).or_default(), body.position());
@@ -151,14 +154,20 @@ impl Audit {
                 state,
                 AgentState::Moving | AgentState::Approaching | AgentState::Queueing
             );
-            // A walker that is pushed off its way may ask again.
-            causes += if has_moved { 2.0 } else { 0.0 } + if walks { 0.05 } else { 0.0 };
+            // A walker that is pushed off its way may ask again, and so may one with a jam ahead.
+            causes += if has_moved { 2.0 } else { 0.0 } + if walks { 0.1 } else { 0.0 };
 
             let searches = state == AgentState::Searching && !has_moved && !self.is_in_real_time;
             record.searching_for = if searches { record.searching_for + 1 } else { 0 };
             assert!(record.searching_for < LONGEST_SEARCH, "{} gets no answer", who());
-            // Chasers may queue for good behind those who have their prey.
-            let has_a_way_on = walks && (state != AgentState::Queueing || move_to.is_some());
+            // Chasers may queue for good behind those who have their prey, and all behind solids.
+            let side = world.get::<Side>(entity);
+            let bars = |&(place, other): &(Vec2, Option<&Side>)| {
+                (side.is_none() || side != other) && place.distance(position) < 6.0
+            };
+            let has_a_way_on = walks
+                && (state != AgentState::Queueing
+                    || (move_to.is_some() && !solids.iter().any(bars)));
             record.anchor =
                 match has_a_way_on && agent.speed > 0.0 && position.distance(record.anchor.0) < 1.0
                 {

@@ -78,7 +78,18 @@ fn meddle(game: &mut Game, rng: &mut Rng) {
 fn unsettled(world: &mut World) -> Option<String> {
     let map = world.resource::<NavGrid>().snapshot().clone();
     let mut orcs = world.query_filtered::<(&Body, &AgentState, &MoveTo), With<Player>>();
-    for (body, state, MoveTo(goal)) in orcs.iter(world) {
+    let mut bodies = world.query::<(&Body, Has<Player>)>();
+    let bodies: Vec<_> =
+        bodies.iter(world).map(|(body, is_orc)| (body.position(), is_orc)).collect();
+    // The two sides are solid to each other.
+    let is_barred = |body: &Body, state: AgentState, is_orc: bool| {
+        let bars =
+            |other: &(Vec2, bool)| other.1 != is_orc && other.0.distance(body.position()) < 6.0;
+        state == AgentState::Queueing && bodies.iter().any(bars)
+    };
+    for (body, state, MoveTo(goal)) in
+        orcs.iter(world).filter(|orc| !is_barred(orc.0, *orc.1, true))
+    {
         let has_failed = matches!(state, AgentState::Unreachable | AgentState::NoRoom);
         if !has_failed || map.is_reachable(body.tile(), *goal) {
             return Some(format!(
@@ -98,7 +109,9 @@ fn unsettled(world: &mut World) -> Option<String> {
         world.get::<Body>(orc).is_some_and(|prey| map.is_reachable(body.tile(), prey.tile()))
             && !is_caught(orc)
     };
-    let stuck = knights.iter().find(|(_, body, _, chase)| is_stuck(body, chase.target));
+    let stuck = knights.iter().find(|(_, body, state, chase)| {
+        is_stuck(body, chase.target) && !is_barred(body, **state, false)
+    });
     stuck.map(|(_, body, state, _)| format!("a knight is {state:?} at {}", body.position()))
 }
 
