@@ -2,7 +2,7 @@
 
 use super::{
     Agent, Failure, NavGrid, Navigator, OwnPhysics, Searches,
-    columns::{Cell, Tracked, for_each_row, unmarked},
+    columns::{Cell, Tracked, for_each_row, tables, unmarked},
     corridor::Fitness,
     edits::{Edits, News},
     order::Event,
@@ -114,7 +114,7 @@ pub(super) fn place(
     agents: Query<(&Agent, &Transform, &mut Body, &mut Navigator, &mut Steering, Has<OwnPhysics>)>,
 ) {
     let (tick, is_placed) = (searches.tick() as u32, grid.placement().is_valid());
-    let tables = agents.contiguous_iter_inner().expect("these components are kept in tables");
+    let tables = tables(agents);
     let tables = tables.map(|(agents, transforms, bodies, navigators, steerings, own_physics)| {
         let own = (unmarked(bodies), (unmarked(navigators), unmarked(steerings)));
         (agents.len(), (((agents, transforms), own), own_physics))
@@ -187,7 +187,7 @@ pub(super) fn draw(
     agents: Query<(&mut Transform, &mut Body), Without<OwnPhysics>>,
 ) {
     let (fraction, placement) = (time.overstep_fraction(), grid.placement());
-    let tables = agents.contiguous_iter_inner().expect("these components are kept in tables");
+    let tables = tables(agents);
     let split = |(transforms, bodies)| (ContiguousMut::split(transforms), unmarked(bodies));
     let mut tables: Vec<_> = tables.map(split).collect();
     let tables = tables

@@ -28,6 +28,7 @@ pub(super) fn turn(tick: u64, agent: Entity) -> u64 {
 pub(super) fn ticks_ahead(
     navigator: &Navigator,
     member: &Member,
+    reach: f32,
     crowd: usize,
     turn: u64,
     seconds: f32,
@@ -36,7 +37,8 @@ pub(super) fn ticks_ahead(
         Stage::Walking { .. } => {
             let is_clear_of =
                 |next: &Vec2| next.distance_squared(member.position) > FURTHEST * FURTHEST;
-            member.remaining > NEAR_THE_END && navigator.waypoints().first().is_none_or(is_clear_of)
+            member.remaining - reach > NEAR_THE_END
+                && navigator.waypoints().first().is_none_or(is_clear_of)
         }
         Stage::Idle | Stage::Arrived { .. } | Stage::InReach => true,
         _ => false,

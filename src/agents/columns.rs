@@ -2,7 +2,11 @@
 //! over them first.
 
 use crate::work;
-use bevy::ecs::change_detection::{ContiguousMut, Tick};
+use bevy::ecs::{
+    change_detection::{ContiguousComponentTicksMut, ContiguousMut, Tick},
+    query::{ArchetypeFilter, ContiguousQueryData, QueryContiguousIter},
+    system::Query,
+};
 
 /// The agents that a core takes at a time.
 const BATCH: usize = 768;
@@ -54,6 +58,13 @@ pub(super) fn for_each_row_after<C: Columns>(
     }
 }
 
+/// A query's agents, table by table.
+pub(super) fn tables<'w, 's, D: ContiguousQueryData, F: ArchetypeFilter>(
+    agents: Query<'w, 's, D, F>,
+) -> QueryContiguousIter<'w, 's, D, F> {
+    agents.contiguous_iter_inner().expect("components that disable entities must be kept in tables")
+}
+
 /// A column to write, all of which counts as changed.
 pub(super) fn written<T>(mut column: ContiguousMut<'_, T>) -> &mut [T] {
     column.mark_all_as_changed();
@@ -80,8 +91,7 @@ pub(super) struct Cell<'a, T> {
 }
 
 /// What a [`Tracked`] column borrows from.
-pub(super) type Split<'w, T> =
-    (&'w mut [T], bevy::ecs::change_detection::ContiguousComponentTicksMut<'w>);
+pub(super) type Split<'w, T> = (&'w mut [T], ContiguousComponentTicksMut<'w>);
 
 impl<'a, T> Tracked<'a, T> {
     pub fn new((values, ticks): &'a mut Split<T>) -> Self {

@@ -67,7 +67,7 @@ pub(super) fn collect_and_request(
             }
         }
     }
-    if traffic.tolls.is_empty() {
+    if traffic.tolls.is_empty() || traffic.is_at_rest() {
         return;
     }
 

@@ -69,7 +69,10 @@ pub(super) fn refresh(
                 let is_jammed =
                     served().any(|pack| pack.census.far_waiting >= JAM && pack.needs_new_prices());
                 (age >= pause && (has_strayed || shared.is_edited(leader.size, &edits)))
-                    || (age >= 8 * pause && (asked != end || is_jammed))
+                    || (age >= 8 * pause
+                        && (asked != end
+                            || is_jammed
+                            || shared.has_old_barriers(&traffic.tolls, leader.key.side)))
             });
         if is_due {
             let question = (Extent::Whole, leader.size, end, leader.prices(&traffic.tolls));
@@ -109,7 +112,9 @@ fn groups(packs: &mut [Pack], old: &[FarField], grid: &NavGrid) -> Vec<Vec<usize
 
 /// Whether a field that was made for another pack, and leads to `end`, would serve this one.
 fn can_share(pack: &Pack, other: PackKey, end: Tile) -> bool {
-    (pack.key.span, pack.key.side) == (other.span, other.side)
+    // Those who are cut off come as near as they can to the field's end, not to their target.
+    !pack.has_been_cut_off
+        && (pack.key.span, pack.key.side) == (other.span, other.side)
         && end.centre().distance(pack.target.position) <= SHARING
         && holds(pack, end)
 }

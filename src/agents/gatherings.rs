@@ -6,7 +6,7 @@
 use super::{
     NavGrid, Searches,
     edits::{EditMark, Edits},
-    movement::Bodies,
+    movement::{Bodies, HasStepped},
     searches::Pending,
 };
 use crate::{
@@ -48,6 +48,7 @@ struct Gathering {
 
 pub(super) fn count(
     (time, grid, edits): (Res<Time>, Res<NavGrid>, Res<Edits>),
+    has_stepped: Res<HasStepped>,
     mut gatherings: ResMut<Gatherings>,
     mut searches: ResMut<Searches>,
     bodies: Res<Bodies>,
@@ -55,7 +56,7 @@ pub(super) fn count(
     gatherings.0.retain(|_, gathering| {
         gathering.bodies.clear();
         (gathering.settled_area, gathering.keeper) = (0.0, None);
-        gathering.quiet += time.delta_secs();
+        gathering.quiet += has_stepped.seconds(&time);
         gathering.quiet < WELCOME
     });
     if gatherings.0.is_empty() {
@@ -118,10 +119,12 @@ impl Gathering {
 }
 
 impl Gatherings {
-    /// Notes an arrival.
-    pub fn welcome(&mut self, group: u32, goal: Tile) {
-        let gathering = self.0.entry(group).or_default();
-        (gathering.goal, gathering.quiet) = (goal, 0.0);
+    /// Notes arrivals, each of a group and at its goal.
+    pub fn welcome(&mut self, arrivals: Vec<(u32, Tile)>) {
+        for (group, goal) in arrivals {
+            let gathering = self.0.entry(group).or_default();
+            (gathering.goal, gathering.quiet) = (goal, 0.0);
+        }
     }
 
     /// How far a member should still move to make room, or zero.
@@ -154,7 +157,9 @@ impl Gatherings {
     /// Whether a walker that has met its group has come far enough. If no room is being made, it
     /// has, and room is made for it afterwards.
     pub fn holds(&self, group: u32, position: Vec2) -> bool {
-        let site = self.0.get(&group).and_then(|gathering| gathering.site.as_ref());
-        site.is_none_or(|site| site.holds(position))
+        self.0.get(&group).is_none_or(|Gathering { site, asked: (room, _), pending, .. }| {
+            let is_current = |site: &&Site| pending.is_none() && site.needed() <= *room;
+            site.as_ref().filter(is_current).is_some_and(|site| site.holds(position))
+        })
     }
 }

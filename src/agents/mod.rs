@@ -103,10 +103,7 @@ impl Plugin for NavPlugin {
             )
             .add_systems(FixedPreUpdate, searches::read_settings)
             .add_systems(FixedUpdate, plan.chain().in_set(NavSet::Plan))
-            .add_systems(
-                FixedUpdate,
-                (steering::steer, movement::step).chain().in_set(NavSet::Move),
-            )
+            .add_systems(FixedUpdate, movement::step.in_set(NavSet::Move))
             .add_systems(FixedPostUpdate, movement::halt_if_paused)
             .add_systems(RunFixedMainLoop, body::draw.in_set(NavSet::Draw))
             .add_observer(body::introduce)

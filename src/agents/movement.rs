@@ -1,14 +1,14 @@
 //! Takes each agent's step, and says what came of it.
 
 use super::{
-    AgentState, Body, DesiredVelocity, NavGrid, Navigator, OwnPhysics, Searches, coasting,
-    columns::{Tracked, for_each_row_after, unmarked, written},
+    Agent, AgentState, Body, DesiredVelocity, Navigator, OwnPhysics, Searches, coasting,
+    columns::{Split, Tracked, for_each_row_after, tables, unmarked, written},
     corridor::Fitness,
     gatherings::Gatherings,
     order::{Event, Goal, Place, Stage, Way},
     orders::{News, announce},
     progress::Hold,
-    steering::Steering,
+    steering::{Steering, Surroundings, steer},
     stride::{pass_waypoints, stride},
 };
 use crate::{
@@ -31,43 +31,65 @@ pub(super) struct HasStepped {
     before: bool,
 }
 
+impl HasStepped {
+    /// The seconds that pass for the bodies in this step: none while they are paused.
+    pub fn seconds(&self, time: &Time) -> f32 {
+        if self.before { time.delta_secs() } else { 0.0 }
+    }
+}
+
+/// One table's agents.
+struct Table<'w> {
+    entities: &'w [Entity],
+    agents: &'w [Agent],
+    steerings: &'w mut [Steering],
+    bodies: &'w mut [Body],
+    navigators: &'w mut [Navigator],
+    states: Split<'w, AgentState>,
+    desired: Split<'w, DesiredVelocity>,
+    own_physics: bool,
+}
+
+/// Steering is no system of its own, since the crowd's members are known by their rows in this query.
 pub(super) fn step(
-    (map, time, searches): (Res<NavGrid>, Res<Time>, Res<Searches>),
-    mut gatherings: ResMut<Gatherings>,
+    surroundings: Surroundings,
+    (time, searches): (Res<Time>, Res<Searches>),
     agents: Query<(
-        Entity,
-        &mut Steering,
-        &mut Body,
-        &mut Navigator,
-        &mut AgentState,
-        &mut DesiredVelocity,
-        Has<OwnPhysics>,
+        (Entity, &Agent, Has<OwnPhysics>),
+        (&mut Steering, &mut Body, &mut Navigator),
+        (&mut AgentState, &mut DesiredVelocity),
     )>,
     mut has_stepped: ResMut<HasStepped>,
     mut crowd: ResMut<Bodies>,
     mut commands: Commands,
 ) {
     has_stepped.now = true;
+    let Surroundings { map, gatherings, .. } = &surroundings;
     let (grid, placement, seconds) = (map.grid(), map.placement(), time.delta_secs());
-    crowd.sort(seconds);
-    let (crowd, news) = (&*crowd, Mutex::new(Vec::new()));
-
-    let tables = agents.contiguous_iter_inner().expect("these components are kept in tables");
     let tables =
-        tables.map(|(entities, steerings, bodies, navigators, states, desired, own_physics)| {
-            let own = (unmarked(steerings), written(bodies), written(navigators));
-            (
-                entities,
-                own,
-                ContiguousMut::split(states),
-                ContiguousMut::split(desired),
-                own_physics,
-            )
+        tables(agents).map(|((entities, agents, own_physics), own, (states, desired))| Table {
+            entities,
+            agents,
+            steerings: unmarked(own.0),
+            bodies: written(own.1),
+            navigators: written(own.2),
+            states: ContiguousMut::split(states),
+            desired: ContiguousMut::split(desired),
+            own_physics,
         });
     let mut tables: Vec<_> = tables.collect();
-    let tables = tables.iter_mut().map(|(entities, own, states, desired, own_physics)| {
-        let own = ((&mut *own.0, &mut *own.1), (*entities, &mut *own.2));
-        (entities.len(), (own, ((Tracked::new(states), Tracked::new(desired)), *own_physics)))
+    let count = tables.iter().map(|table| table.entities.len()).sum();
+    let steered = tables.iter_mut().map(|it| {
+        ((it.entities, it.agents), (&*it.bodies, (&mut *it.navigators, &mut *it.steerings)))
+    });
+    steer(&surroundings, searches.tick(), &mut crowd, (count, steered));
+    crowd.sort(seconds);
+
+    let (crowd, news) = (&*crowd, Mutex::new(Vec::new()));
+    let tables = tables.iter_mut().map(|it| {
+        let own = ((&mut *it.steerings, &mut *it.bodies), (it.entities, &mut *it.navigators));
+        let shown = (Tracked::new(&mut it.states), Tracked::new(&mut it.desired));
+        (it.entities.len(), (own, (shown, it.own_physics)))
     });
     for_each_row_after(
         tables,
@@ -84,7 +106,8 @@ pub(super) fn step(
             let ((steering, body), (&entity, navigator)) = own;
             body.previous = body.position;
             if steering.coasting > 0 {
-                steering.coasting -= 1;
+                (steering.coasting, steering.coasted) =
+                    (steering.coasting - 1, steering.coasted + 1);
                 body.position += body.velocity * seconds;
                 return;
             }
@@ -93,7 +116,7 @@ pub(super) fn step(
             let ahead = match own_physics {
                 true => 0,
                 false => {
-                    coasting::ticks_ahead(navigator, member, crowd.members.len(), turn, seconds)
+                    coasting::ticks_ahead(navigator, member, steering.reach, count, turn, seconds)
                 }
             };
             let reaction = &crowd.react(grid, index, seconds * f32::from(1 + ahead));
@@ -115,12 +138,11 @@ pub(super) fn step(
             }
             if ahead > 0 && coasting::is_safe(grid, body, seconds * f32::from(ahead)) {
                 let sleeps = steering.hold == Hold::Parked && body.velocity == Vec2::ZERO;
-                steering.coasting =
-                    ahead + if sleeps { coasting::ticks_asleep(crowd.members.len()) } else { 0 };
+                steering.coasting = ahead + if sleeps { coasting::ticks_asleep(count) } else { 0 };
             }
-            let lasts = seconds * f32::from(1 + steering.coasting);
+            let elapsed = seconds * f32::from(1 + std::mem::take(&mut steering.coasted));
             steering.hold =
-                track_progress(grid, body, navigator, member, reaction, &gatherings, lasts);
+                track_progress(grid, body, navigator, member, reaction, gatherings, elapsed);
             steering.is_cut_off = member.cut_off;
             (steering.unease, steering.has_neighbours) = (reaction.unease, reaction.has_neighbours);
 
@@ -144,9 +166,8 @@ pub(super) fn step(
     if !news.is_empty() {
         // Whichever core came to them first.
         news.sort_unstable_by_key(|&(index, ..)| index);
-        for (group, goal) in news.iter().filter_map(|news| news.2) {
-            gatherings.welcome(group, goal);
-        }
+        let arrivals: Vec<_> = news.iter().filter_map(|news| news.2).collect();
+        commands.queue(|world: &mut World| world.resource_mut::<Gatherings>().welcome(arrivals));
         commands.queue(announce(news.into_iter().map(|(_, news, _)| news).collect()));
     }
 }
@@ -162,7 +183,7 @@ fn track_progress(
     gatherings: &Gatherings,
     seconds: f32,
 ) -> Hold {
-    let Some(progress) = navigator.order.progress_mut() else { return Hold::Free };
+    let Some(progress) = navigator.order.progress_mut() else { return Hold::Standing };
     let has_met_a_wall = progress.note(body, member, reaction, seconds);
     let hold = progress.hold();
     let Stage::Walking { way: Way::Route { .. }, progress } = navigator.order.stage() else {

@@ -3,6 +3,7 @@
 use super::{
     NavGrid, Packs, Searches,
     edits::{Edits, News},
+    movement::HasStepped,
     shared_field::Extent,
     traffic::Traffic,
 };
@@ -22,6 +23,7 @@ const PRICING_TICKS: (u64, u64) = (20, 3);
 
 pub(super) fn refresh(
     (time, grid, edits, traffic): (Res<Time>, Res<NavGrid>, Res<Edits>, Res<Traffic>),
+    has_stepped: Res<HasStepped>,
     mut packs: ResMut<Packs>,
     mut searches: ResMut<Searches>,
 ) {
@@ -30,7 +32,7 @@ pub(super) fn refresh(
         [0, 1].map(|n| (Extent::Near(TILES[n]), LEAST_SLACK[n]))[usize::from(count > MANY_PACKS)];
     let pricing_ticks = PRICING_TICKS.0.max(PRICING_TICKS.1 * count as u64);
     for pack in &mut packs.packs {
-        pack.review(&traffic.tolls, time.delta_secs());
+        pack.review(&traffic.tolls, has_stepped.seconds(&time));
         let near = pack.near.take().filter(|_| edits.news != News::Replaced);
         if !pack.shares_fields() {
             continue;
@@ -42,7 +44,9 @@ pub(super) fn refresh(
                 let slack = (SLACK.0 * pack.census.nearest).clamp(least_slack, SLACK.1);
                 asked.centre().distance(end.centre()) > slack
                     || near.is_edited(pack.size, &edits)
-                    || (age >= pricing_ticks && pack.needs_new_prices())
+                    || (age >= pricing_ticks
+                        && (pack.needs_new_prices()
+                            || near.has_old_barriers(&traffic.tolls, pack.key.side)))
             });
         if is_due {
             let question = (extent, pack.size, end, pack.prices(&traffic.tolls));

@@ -81,8 +81,8 @@ pub(super) fn read(
             .map(|order| Goal::Tile(order.0))
             .or(chase.map(|order| Goal::Entity(order.target)));
         (steering.side, steering.barrier) = (side, barrier);
+        steering.reach = chase.map_or(0.0, |order| order.reach);
         let pack = chase.map(|order| {
-            steering.reach = order.reach;
             let index = packs.join(order.target, body, steering, locate)?;
             (!order.reach.is_nan()).then_some(index).ok_or(Event::Hindered(Failure::InvalidTarget))
         });

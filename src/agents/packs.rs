@@ -13,8 +13,8 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 /// This many chasers of one target share a field.
 const FIELD_FROM: u32 = 16;
-/// A pack of which none has come nearer than ever for this many seconds stops trying new ways, and
-/// comes to rest.
+/// A pack stops trying new ways, and comes to rest, when for this many seconds none has come nearer
+/// than ever and most have stood.
 const LIVELY: f32 = 4.0;
 
 /// The chasers, grouped by their target, their width and their side.
@@ -48,6 +48,7 @@ pub(super) struct Pack {
     pub near: Option<Box<SharedField>>,
     /// The index of the far field that brings in those beyond the near one.
     pub far: Option<u8>,
+    pub has_been_cut_off: bool,
     /// Its target's tile, its number and the barriers to it, and whether those have just changed.
     circumstances: (Tile, u32, u64),
     is_disturbed: bool,
@@ -71,6 +72,8 @@ pub(super) struct Census {
     /// How many of those wait, though they can get there.
     pub far_waiting: u32,
     waiting: u32,
+    walking: u32,
+    is_cut_off: bool,
     /// The sum of the directions to the target from those who wait behind the ones in reach.
     pressure: Vec2,
 }
@@ -89,20 +92,24 @@ impl Census {
         self.members += 1;
         if is_disturbed || distance < chaser.nearest_yet - 0.5 {
             self.gains |= !is_disturbed;
-            chaser.nearest_yet = distance;
+            (chaser.nearest_yet, chaser.has_come_up) = (distance, false);
         }
+        self.is_cut_off |= chaser.is_cut_off;
+        self.walking += u32::from(chaser.hold == Hold::Free);
         if chaser.is_far {
             self.far_work += 200.0 + distance * (10.0 + distance / 16.0);
         }
         // No other way would help one that is cut off.
-        if chaser.hold != Hold::Free && !chaser.is_cut_off {
+        if chaser.hold >= Hold::Waiting && !chaser.is_cut_off {
             self.waiting += 1;
             self.far_waiting += u32::from(chaser.is_far);
         }
         if chaser.hold == Hold::Parked {
             self.pressure += offset / distance.max(1e-3);
-            // Once it has come up to the rest, a step nearer is no news.
-            chaser.nearest_yet = 0.0;
+            // Once it has come up to the rest, a few steps nearer are no news.
+            if !std::mem::replace(&mut chaser.has_come_up, true) {
+                chaser.nearest_yet -= 3.0;
+            }
         }
     }
 }
@@ -154,6 +161,7 @@ impl Packs {
                     far,
                     circumstances,
                     is_disturbed: true,
+                    has_been_cut_off: false,
                     stale,
                     unhindered,
                     far_side,
@@ -200,14 +208,19 @@ impl Packs {
 impl Pack {
     /// Takes in the census.
     pub fn review(&mut self, tolls: &Tolls, seconds: f32) {
-        let Census { members, gains, waiting, pressure, .. } = self.census;
+        let Census { members, gains, waiting, walking, is_cut_off, pressure, .. } = self.census;
+        self.has_been_cut_off |= is_cut_off;
         let circumstances = (self.target_tile(), members, tolls.barriers_to(self.key.side));
         if circumstances.0 != self.circumstances.0 {
             self.far_side = None;
         }
         self.is_disturbed =
             std::mem::replace(&mut self.circumstances, circumstances) != circumstances;
-        self.stale = if gains || self.is_disturbed { 0.0 } else { self.stale + seconds };
+        self.stale = if gains || self.is_disturbed || 3 * walking > members {
+            0.0
+        } else {
+            self.stale + seconds
+        };
         self.unhindered = if waiting > 0 { 0.0 } else { self.unhindered + seconds };
         self.far_side = self.far_side.or(pressure.try_normalize());
     }

@@ -20,9 +20,11 @@ const MOST_EDGING: f32 = 2.0;
 const LONGEST_QUEUE: u16 = 2000;
 
 /// Whether a walker is held up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Hold {
+    /// It is no walker.
     #[default]
+    Standing,
     Free,
     Waiting,
     /// It waits behind those who will not move on.

@@ -9,7 +9,7 @@ use crate::{
     grid::Tile,
     jobs::Priority,
     motion::Size,
-    search::{FlowField, Prices},
+    search::{FlowField, Prices, Tolls},
 };
 use bevy::prelude::*;
 
@@ -28,6 +28,8 @@ pub(super) struct SharedField {
     pending: Option<Pending<FlowField>>,
     /// The end and the edits as of the latest request, and its tick.
     asked: Option<(Tile, EditMark, u64)>,
+    /// What stood for the barriers that it was to lead round.
+    barriers: u64,
 }
 
 impl Extent {
@@ -57,6 +59,11 @@ impl SharedField {
         self.asked.map(|(end, _, tick)| (end, searches.tick() - tick))
     }
 
+    /// Whether it may lead round barriers that are gone. New ones show by the jams that they cause.
+    pub fn has_old_barriers(&self, tolls: &Tolls, side: Option<u8>) -> bool {
+        self.barriers != 0 && self.barriers != tolls.barriers_to(side)
+    }
+
     /// Whether an edit has come near enough to change it.
     pub fn is_edited(&mut self, size: Size, edits: &Edits) -> bool {
         let Some((_, mark, _)) = &mut self.asked else { return false };
@@ -83,6 +90,7 @@ impl SharedField {
     ) {
         let views = grid.views().clone();
         let priority = if extent == Extent::Whole { Priority::Field } else { Priority::Urgent };
+        self.barriers = prices.tolls.barriers_to(prices.side);
         self.asked = Some((end, edits.mark(), searches.tick()));
         self.pending = Some(searches.search(priority, extent.ticks(grid), async move {
             let view = views.for_size(size);

@@ -1,19 +1,18 @@
 //! Decides where each agent wants to go this tick.
 
 use super::{
-    Agent, Body, NavGrid, Navigator, Packs, Searches, coasting,
-    columns::{Columns, for_each_row_after, unmarked},
+    Agent, Body, NavGrid, Navigator, Packs, coasting,
+    columns::{Columns, for_each_row_after},
     corridor::Fitness,
     detours::prices,
     gatherings::Gatherings,
-    movement::Bodies,
     order::{Goal, Place, Stage},
     progress::Hold,
     pursuit::{close_ring, pursue, set_off},
     traffic::Traffic,
 };
 use crate::{
-    motion::{Delay, Member, Unease},
+    motion::{Crowd, Delay, Member, Unease},
     search::Barrier,
 };
 use bevy::prelude::*;
@@ -25,7 +24,7 @@ const RETRY_TICKS: u64 = 30;
 /// A distant chaser waits this many ticks for its way before it sets off without.
 const LONGEST_WAIT: u8 = 12;
 /// One that makes room moves at this many times the distance that it has to, in a second.
-const SHUFFLE_RATE: f32 = 3.0;
+const SHUFFLE_RATE: f32 = 4.5;
 const PARALLEL_FROM: usize = 8000;
 
 /// What the systems of a tick pass on to each other about an agent. It is small, so that one that
@@ -34,6 +33,8 @@ const PARALLEL_FROM: usize = 8000;
 pub(super) struct Steering {
     /// The ticks for which its last decision still stands.
     pub coasting: u8,
+    /// The ticks for which it has stood so far.
+    pub coasted: u8,
     /// Its place among the crowd's members.
     slot: u32,
     /// The order that it last acted on.
@@ -46,8 +47,10 @@ pub(super) struct Steering {
     pub reach: f32,
     /// Whether it chases from beyond its pack's near field.
     pub is_far: bool,
-    /// The nearest that it has been to its target since its pack was disturbed.
+    /// The nearest that it has been to its target since its pack was disturbed, and whether it
+    /// has come up to the rest since.
     pub nearest_yet: f32,
+    pub has_come_up: bool,
     pub hold: Hold,
     pub is_cut_off: bool,
     pub unease: Unease,
@@ -58,28 +61,30 @@ pub(super) struct Steering {
 
 #[derive(bevy::ecs::system::SystemParam)]
 pub(super) struct Surroundings<'w> {
-    map: Res<'w, NavGrid>,
+    pub map: Res<'w, NavGrid>,
     packs: Res<'w, Packs>,
-    gatherings: Res<'w, Gatherings>,
+    pub gatherings: Res<'w, Gatherings>,
     traffic: Res<'w, Traffic>,
 }
 
-pub(super) fn steer(
-    surroundings: Surroundings,
-    searches: Res<Searches>,
-    mut bodies: ResMut<Bodies>,
-    agents: Query<(Entity, &Agent, &Body, &mut Navigator, &mut Steering)>,
+/// What steering reads and writes of a run of agents.
+pub(super) type Steered<'a> =
+    ((&'a [Entity], &'a [Agent]), (&'a [Body], (&'a mut [Navigator], &'a mut [Steering])));
+
+/// Fills the crowd with what the `count` agents of `tables` want.
+pub(super) fn steer<'a>(
+    surroundings: &Surroundings,
+    tick: u64,
+    crowd: &mut Crowd,
+    (count, tables): (usize, impl Iterator<Item = Steered<'a>>),
 ) {
-    let (crowd, count) = (&mut **bodies, agents.count());
     crowd.members.resize(count, Member::default());
     crowd.discs.resize(count, default());
     let mut slots = (crowd.members.as_mut_slice(), crowd.discs.as_mut_slice());
-    let tables = agents.contiguous_iter_inner().expect("these components are kept in tables");
-    let tables = tables.map(|(entities, agents, bodies, navigators, steerings)| {
-        let own = ((entities, agents), (bodies, (unmarked(navigators), unmarked(steerings))));
-        (entities.len(), (own, slots.take(entities.len())))
+    let tables = tables.map(|table| {
+        let length = table.0.0.len();
+        (length, (table, slots.take(length)))
     });
-    let tick = searches.tick();
     for_each_row_after(
         tables,
         PARALLEL_FROM,
@@ -93,7 +98,9 @@ pub(super) fn steer(
         |index, (own, (member, disc))| {
             let ((entity, agent), (body, (navigator, steering))) = own;
             // Its member is where it was left, unless the agents have changed places.
-            if std::mem::replace(&mut steering.slot, index as u32) != index as u32 {
+            let has_moved = std::mem::replace(&mut steering.slot, index as u32) != index as u32;
+            let traits = (agent.speed, steering.side, steering.barrier);
+            if has_moved || traits != (member.base_speed, member.side, member.barrier) {
                 steering.coasting = 0;
             }
             if steering.coasting == 0 {
@@ -118,7 +125,9 @@ impl Surroundings<'_> {
         steering: &mut Steering,
         turn: u64,
     ) -> Member {
-        if turn.is_multiple_of(RECHECK_TICKS) {
+        let coasted = u64::from(steering.coasted);
+        let is_due = |ticks: u64| turn % ticks <= coasted;
+        if is_due(RECHECK_TICKS) {
             self.get_back_on_course(body, navigator, steering);
         }
         let pursuit = self.packs.get(steering.pack).filter(|pack| {
@@ -129,7 +138,7 @@ impl Surroundings<'_> {
         let (mut heading, remaining) = pursuit
             .and_then(|pack| pursue(&self.map, (&self.packs, pack), body, navigator, steering))
             .unwrap_or_else(|| follow(navigator, body.position));
-        if turn.is_multiple_of(RETRY_TICKS) && pursuit.is_some_and(|pack| pack.is_lively()) {
+        if is_due(RETRY_TICKS) && pursuit.is_some_and(|pack| pack.is_lively()) {
             navigator.order.progress_mut().into_iter().for_each(|progress| progress.take_heart());
         }
         let stage = navigator.order.stage();
@@ -179,6 +188,11 @@ impl Surroundings<'_> {
             member.waits_in_place = pursuit.is_some();
         } else if let Stage::Walking { progress, .. } = stage {
             progress.describe(&mut member);
+            // Having come up to a pack that is now at rest, it presses past nobody.
+            let is_done = steering.has_come_up && pursuit.is_some_and(|pack| !pack.is_lively());
+            if is_done && steering.hold >= Hold::Waiting {
+                (member.delay, member.squeeze) = (Delay::Parked(1), 0.0);
+            }
         } else if heading == Vec2::ZERO {
             // One that merely waits for its route holds nobody of its group up.
             member.group = 0;

@@ -3,7 +3,7 @@
 use super::{
     NavGrid, Searches,
     edits::{Edits, News},
-    movement::Bodies,
+    movement::{Bodies, HasStepped},
     searches::Pending,
 };
 use crate::{
@@ -17,6 +17,8 @@ use bevy::prelude::*;
 const INTERVAL: f32 = 0.25;
 /// With more bodies than this to take in, it is longer in proportion.
 const MOST_BODIES: f32 = 5000.0;
+/// The tolls are left as they are after this many surveys in which nothing changed.
+const AT_REST: u32 = 16;
 
 #[derive(Resource, Default)]
 pub(super) struct Traffic {
@@ -24,10 +26,22 @@ pub(super) struct Traffic {
     pending: Option<Pending<Tolls>>,
     /// The seconds since the last survey.
     age: f32,
+    /// How many bodies and barriers the last survey found, and how many in a row have found nothing
+    /// moving or changed.
+    found: (usize, usize),
+    quiet_surveys: u32,
+}
+
+impl Traffic {
+    /// Whether nothing has changed for so long that no search could find anything new.
+    pub fn is_at_rest(&self) -> bool {
+        self.quiet_surveys > AT_REST
+    }
 }
 
 pub(super) fn survey(
     (time, grid, edits, bodies): (Res<Time>, Res<NavGrid>, Res<Edits>, Res<Bodies>),
+    has_stepped: Res<HasStepped>,
     mut searches: ResMut<Searches>,
     traffic: ResMut<Traffic>,
 ) {
@@ -35,8 +49,11 @@ pub(super) fn survey(
     if edits.news == News::Replaced {
         *traffic = Traffic::default();
     }
+    if edits.news == News::Edited {
+        traffic.quiet_surveys = 0;
+    }
     searches.collect(&mut traffic.pending).into_iter().for_each(|tolls| traffic.tolls = tolls);
-    traffic.age += time.delta_secs();
+    traffic.age += has_stepped.seconds(&time);
     if traffic.age < INTERVAL || traffic.pending.is_some() {
         return;
     }
@@ -47,7 +64,11 @@ pub(super) fn survey(
     }
     let found: Vec<_> = bodies.members.iter().filter_map(obstruction).collect();
     traffic.age = INTERVAL * (1.0 - found.len() as f32 / MOST_BODIES).min(0.0);
-    if !(found.is_empty() && traffic.tolls.is_empty()) {
+    let counts = (found.len(), found.iter().filter(|body| body.barrier != Barrier::Open).count());
+    let is_quiet = std::mem::replace(&mut traffic.found, counts) == counts
+        && bodies.members.iter().all(|body| body.velocity == Vec2::ZERO);
+    traffic.quiet_surveys = if is_quiet { traffic.quiet_surveys.saturating_add(1) } else { 0 };
+    if !(traffic.is_at_rest() || (found.is_empty() && traffic.tolls.is_empty())) {
         let (tolls, grid) = (traffic.tolls.clone(), grid.grid().clone());
         let ticks = Searches::ticks_for(4 * found.len());
         let survey = async move { tolls.after(&grid, &found).await };

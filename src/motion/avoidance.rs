@@ -158,10 +158,11 @@ impl<'a> Avoidance<'a> {
         is_forced: bool,
     ) {
         let me = self.me;
-        self.reaction.unease.feel(other.unease, conduct == Conduct::MakeWay);
+        let makes_room = other.settled && other.walks() && !me.settled;
+        self.reaction.unease.feel(other.unease, conduct == Conduct::MakeWay || makes_room);
         self.reaction.unease.is_crushed |= depth >= (DEEPEST + CRUSH) * width && !is_forced;
         if depth < (DEEPEST + CRUSH) * width && !is_forced && !me.unease.is_crushed {
-            let speed = (DEEPEST * width - depth).max(0.0) * 4.0 * self.haste;
+            let speed = (DEEPEST * width - depth).max(0.0) * 3.0 * self.haste;
             self.hard_limits.get_or_insert(HalfPlanes::NONE).cap(towards, speed);
         }
         if me.barrier.stops(other.side) {

@@ -57,9 +57,9 @@ impl Member {
         match (self.walks(), other.walks()) {
             (false, false) => return Conduct::Stand,
             _ if mates && self.settled != other.settled => return leads(self.settled),
-            // One that only makes room disturbs nobody.
-            (true, false) if self.settled => return Conduct::Follow,
-            (false, true) if other.settled => return Conduct::Lead,
+            // One that only makes room disturbs nobody but its own group.
+            (true, false) if self.settled => return leads(mates && !self.waits_in_place),
+            (false, true) if other.settled => return leads(!mates || other.waits_in_place),
             (true, false) if self.is_parked() => return Conduct::Stand,
             (false, true) if other.is_parked() => return Conduct::Stand,
             (true, false) | (false, true) => return passes(self.walks()),
@@ -100,6 +100,8 @@ impl Member {
     pub(super) fn leave(&self, other: &Self, conduct: Conduct) -> f32 {
         let squeeze = self.squeeze.max(other.squeeze);
         match conduct {
+            Conduct::Lead if self.settled && self.walks() && !other.settled => GENTLE_SQUEEZE,
+            Conduct::Lead if self.settled && self.walks() && !self.waits_in_place => BRUSH,
             Conduct::Lead if !self.is_still() && !other.settled => self.squeeze.max(BRUSH),
             Conduct::Pass | Conduct::MakeWay if squeeze > GENTLE_SQUEEZE => squeeze,
             Conduct::Pass if other.walks() => GENTLE_SQUEEZE,

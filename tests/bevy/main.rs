@@ -3,6 +3,7 @@
 #![cfg(feature = "plugin")]
 
 mod agents;
+mod crowds;
 #[cfg(feature = "game")]
 mod game;
 #[cfg(all(feature = "game", feature = "cli"))]

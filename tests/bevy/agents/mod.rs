@@ -2,7 +2,6 @@
 
 pub mod audit;
 mod background;
-mod crowds;
 mod edits;
 pub mod interface;
 mod living_world;

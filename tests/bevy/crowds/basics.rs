@@ -1,20 +1,12 @@
 //! Faults that users of other pathfinders have met with crowds.
 
-use super::world::{TestWorld, shuffled};
+use super::scene::{block, walled};
+use crate::agents::world::{TestWorld, shuffled};
 use bevy::prelude::*;
 use orcstar::{
-    Grid, Tile,
+    Tile,
     agents::{Agent, AgentState, AgentState::*, Body, Chase, Delivery},
 };
-
-fn walled(width: u32, height: u32, is_wall: impl Fn(i32, i32) -> bool) -> TestWorld {
-    TestWorld::new(Grid::from_fn(width, height, |t| (!is_wall(t.x, t.y)).then_some(1.0)).unwrap())
-}
-
-/// Spawns agents in rows of `columns` from a corner.
-fn block(world: &mut TestWorld, (x, y): (i32, i32), columns: i32, count: i32) -> Vec<Entity> {
-    (0..count).map(|n| world.spawn(x + n % columns, y + n / columns)).collect()
-}
 
 #[test]
 fn chasers_of_a_sealed_in_player_search_no_more_until_a_wall_opens() {
@@ -117,9 +109,8 @@ fn a_crowd_pressing_on_a_thin_wall_stays_on_its_side() {
 
 #[test]
 fn a_crowd_sent_to_one_tile_comes_to_rest_around_it() {
-    rests_within(7.5, Delivery::AfterTicks(1));
-    // Those who set off late trail behind.
-    rests_within(8.2, shuffled(8));
+    rests_within(7.2, Delivery::AfterTicks(1));
+    rests_within(7.2, shuffled(8));
 }
 
 fn rests_within(radius: f32, delivery: Delivery) {
