@@ -7,7 +7,7 @@ use fastrand::Rng;
 use orcstar::{
     Level,
     prelude::*,
-    rules::{Simulation, TICK_RATE},
+    rules::{Player, Simulation, TICK_RATE},
 };
 use std::time::{Duration, Instant};
 
@@ -20,9 +20,21 @@ fn main() -> Result {
     println!("| --- | --- | --- | --- | --- | --- |");
     for (chasers, side) in [(10_000, 512), (100_000, 1024)] {
         let level = ruins(side);
-        for scene in ["still", "moving", "packed around"] {
+        for scene in ["still", "moving", "packed around", "still, and a giant far off"] {
             chase(&level, chasers, scene);
         }
+    }
+    println!("\n| orcs | enemies | orcs start | median tick, ms | CPU for 10 s of play, s |");
+    println!("| --- | --- | --- | --- | --- |");
+    for (orcs, enemies, spread) in [
+        (1, 5000, 1),
+        (40, 5000, 8),
+        (40, 5000, 500),
+        (1250, 1250, 500),
+        (5000, 5000, 500),
+        (10_000, 10_000, 500),
+    ] {
+        hunt(orcs, enemies, spread);
     }
     println!();
     mass_order(&map);
@@ -63,6 +75,8 @@ fn chase(level: &Level, chasers: usize, scene: &str) {
         }
     } else if scene == "moving" {
         simulation.order_orcs(Tile::new(side - 1, side / 3));
+    } else if scene.contains("giant") {
+        world.spawn((Agent { radius: 4.0, ..default() }, Transform::from_xyz(99.0, -99.0, 0.0)));
     }
     let mut times: Vec<Duration> = (0..600).map(|_| simulation.tick()).collect();
     times.sort_unstable();
@@ -71,6 +85,26 @@ fn chase(level: &Level, chasers: usize, scene: &str) {
         world.query::<&Body>().iter(world).filter(|body| body.velocity().length() > 0.5).count();
     let (median, worst, share) = (ms(times[300]), ms(times[593]), 100 * walking / chasers);
     println!("| {chasers} | {side}×{side} | {scene} | {median:.2} | {worst:.2} | {share}% |");
+}
+
+/// Orcs that start in a square of `spread` tiles walk to a corner, and are hunted.
+fn hunt(orcs: usize, enemies: usize, spread: i32) {
+    let mut simulation = Simulation::new(ruins(512), ());
+    let (map, mut rng) = (simulation.app.world().resource::<NavGrid>().clone(), Rng::with_seed(3));
+    let mut coordinate = || 256 - spread / 2 + rng.i32(0..spread);
+    let tiles = std::iter::repeat_with(|| Tile::new(coordinate(), coordinate()));
+    for tile in tiles.filter(|&tile| map.grid().is_open(tile)).take(orcs - 1) {
+        let place = Transform::from_translation(map.centre_of(tile).extend(0.0));
+        simulation.app.world_mut().spawn((Player, Agent::default(), place));
+    }
+    simulation.add_chasers(enemies, 1);
+    simulation.order_orcs(Tile::new(500, 20));
+    let mut times: Vec<Duration> = (0..600).map(|_| simulation.tick()).collect();
+    times.sort_unstable();
+    let busy = simulation.app.world().resource::<Searches>().busy();
+    let (median, total) = (ms(times[300]), (times.iter().sum::<Duration>() + busy).as_secs_f64());
+    let start = if spread < 100 { "together" } else { "all over" };
+    println!("| {orcs} | {enemies} | {start} | {median:.2} | {total:.2} |");
 }
 
 /// Gives every agent its own goal in one frame, and an urgent one its goal a frame later. Frames

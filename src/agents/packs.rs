@@ -108,7 +108,7 @@ impl Census {
             self.pressure += offset / distance.max(1e-3);
             // Once it has come up to the rest, a few steps nearer are no news.
             if !std::mem::replace(&mut chaser.has_come_up, true) {
-                chaser.nearest_yet -= 3.0;
+                chaser.nearest_yet -= (distance / 2.0).max(3.0);
             }
         }
     }

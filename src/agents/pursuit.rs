@@ -94,6 +94,13 @@ pub(super) fn close_ring(pack: &Pack, reach: f32, body: &Body) -> Vec2 {
     outwards.perp() * round - outwards * inwards
 }
 
+/// Whether a chaser is nearer to its target than it could be behind a closed ring.
+#[inline]
+pub(super) fn is_at_gap(pack: &Pack, reach: f32, body: &Body) -> bool {
+    let nearest = pack.target.radius + reach + 1.9 * body.size.radius();
+    pack.target.position.distance_squared(body.position) < nearest * nearest
+}
+
 /// The heading of a distant chaser whose way takes long to find: straight on, while that is safe.
 pub(super) fn set_off(grid: &Grid, pack: &Pack, body: &Body) -> Vec2 {
     let (heading, distance) = (pack.target.position - body.position).normalize_and_length();

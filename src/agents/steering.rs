@@ -8,7 +8,7 @@ use super::{
     gatherings::Gatherings,
     order::{Goal, Place, Stage},
     progress::Hold,
-    pursuit::{close_ring, pursue, set_off},
+    pursuit::{close_ring, is_at_gap, pursue, set_off},
     traffic::Traffic,
 };
 use crate::{
@@ -188,6 +188,15 @@ impl Surroundings<'_> {
             member.waits_in_place = pursuit.is_some();
         } else if let Stage::Walking { progress, .. } = stage {
             progress.describe(&mut member);
+            // One that is all but in reach stands at a gap of the ring, and presses into it.
+            if let Some(pack) = pursuit
+                && is_at_gap(pack, steering.reach, body)
+            {
+                member.waits_in_place = false;
+                if pack.is_lively() {
+                    member.delay = Delay::Lost(0);
+                }
+            }
             // Having come up to a pack that is now at rest, it presses past nobody.
             let is_done = steering.has_come_up && pursuit.is_some_and(|pack| !pack.is_lively());
             if is_done && steering.hold >= Hold::Waiting {

@@ -53,6 +53,7 @@ pub(super) struct Avoidance<'a> {
     contacts: f32,
     /// The body that it is up against and need not wait for, and whether their ways cross.
     obstacle: Option<(&'a Member, bool)>,
+    meets_solid: bool,
     reaction: Reaction,
 }
 
@@ -82,6 +83,7 @@ impl<'a> Avoidance<'a> {
             push: Vec2::ZERO,
             contacts: 0.0,
             obstacle: None,
+            meets_solid: false,
             reaction: Reaction::default(),
         }
     }
@@ -121,9 +123,7 @@ impl<'a> Avoidance<'a> {
             self.limits.cap(towards, speed);
             self.hard_limits.get_or_insert(HalfPlanes::NONE).cap(towards, speed);
             self.shove(towards, gap + SLOP, if me.barrier.stops(other.side) { 0.5 } else { 1.0 });
-            if is_up_against {
-                self.wait_behind(Delay::Parked(0));
-            }
+            self.meets_solid |= is_up_against;
             return;
         }
 
@@ -223,6 +223,9 @@ impl<'a> Avoidance<'a> {
         if !self.reaction.has_neighbours {
             return Reaction::default();
         }
+        if self.meets_solid && self.is_barred(grid) {
+            self.wait_behind(Delay::Parked(0));
+        }
         let is_free = self.veer == 0.0 && self.limits.allow(me.heading * me.speed);
         let mut detour = (!is_free).then(|| self.best_velocity(grid));
         if self.contacts > 0.0 {
@@ -242,6 +245,14 @@ impl<'a> Avoidance<'a> {
             false => Room::Enough,
         });
         self.reaction
+    }
+
+    /// Whether the solid bodies that it is up against leave it no way to slide on.
+    #[inline(never)]
+    fn is_barred(&self, grid: &Grid) -> bool {
+        let (me, mut limits) = (self.me, self.hard_limits.clone().unwrap_or(HalfPlanes::NONE));
+        keep_off_terrain(&mut limits, grid, me, self.haste);
+        limits.nearest(me.heading * me.speed * EAGERNESS).dot(me.heading) < 0.3 * me.speed
     }
 
     /// The velocity that gains the most ground, or zero if none gains enough to be worth a step.

@@ -6,6 +6,7 @@ use glam::Vec2;
 const MOST: usize = 10;
 
 /// Each limit caps the speed in one direction. Standing still keeps them all.
+#[derive(Clone)]
 pub(super) struct HalfPlanes {
     limits: [(Vec2, f32); MOST],
     count: usize,

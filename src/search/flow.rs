@@ -141,7 +141,14 @@ impl FlowField {
             }));
             pace.after(width as usize).await;
         }
-        Self { target, corner: low, width, height, cells }
+        let mut field = Self { target, corner: low, width, height, cells };
+        // A body that cut the corner of a barred tile would walk into the one who stands there.
+        for tile in prices.barred().flat_map(|tile| MOVES.map(|(dx, dy)| tile.offset(dx, dy))) {
+            if let Some(flow) = field.index(tile).and_then(|index| field.cells[index].as_mut()) {
+                flow.ground = Ground::Uneven;
+            }
+        }
+        field
     }
 }
 

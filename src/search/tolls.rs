@@ -22,7 +22,7 @@ const BARRED: f32 = 400.0;
 const BARRING: f32 = 0.6;
 /// A road is full when walkers cover this share of it, and then costs this many times what its
 /// verges cost more. That is above them, or a crowd would keep trying to get on.
-const FULL_ROAD: (f32, f32) = (0.15, 1.6);
+const FULL_ROAD: (f32, f32) = (0.15, 1.2);
 /// It counts as full for this many tiles ahead of them.
 const FULL_AHEAD: i32 = 32;
 /// Verges are looked for this many tiles to the sides, and are of no use if this many times as dear.
@@ -79,6 +79,7 @@ struct Pages {
     numbers: Vec<u32>,
     /// For each kind of barrier, a sum that changes when one comes, goes or moves.
     barriers: Vec<(Barrier, u64)>,
+    barred: Vec<Node>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -121,6 +122,7 @@ impl Tolls {
             pages: vec![[Toll::default(); PAGE]],
             numbers: vec![0],
             barriers: Vec::new(),
+            barred: Vec::new(),
         };
         let mut pace = Pace::default();
         for body in bodies {
@@ -226,6 +228,7 @@ impl Pages {
             if bars && offset.length() < body.radius + BARRING {
                 let is_mixed = ![Barrier::Open, body.barrier].contains(&toll.barrier);
                 toll.barrier = if is_mixed { Barrier::Shut } else { body.barrier };
+                self.barred.push(node);
                 let mark = u64::from(node).wrapping_pow(3);
                 match self.barriers.iter_mut().find(|(kind, _)| *kind == body.barrier) {
                     Some((_, sum)) => *sum = sum.wrapping_add(mark),
@@ -295,6 +298,14 @@ impl Prices {
         let back = i32::from(self.span / 2);
         let block = Tile::new((tile.x - back).max(0), (tile.y - back).max(0));
         self.tolls.0.as_ref().map_or(0.0, |pages| self.rate(pages.numbering.node(block)))
+    }
+
+    /// The tiles that solid bodies bar to it.
+    pub(super) fn barred(&self) -> impl Iterator<Item = Tile> {
+        self.tolls.0.iter().flat_map(|pages| {
+            let barred = pages.barred.iter().filter(|&&it| pages.at(it).barrier.stops(self.side));
+            barred.map(|&node| pages.numbering.tile(node))
+        })
     }
 
     /// The share of a tile of the grid that those who come against this heading cover.

@@ -6,8 +6,9 @@ use std::collections::{HashMap, VecDeque};
 
 /// Longer than any answer is held back, in ticks.
 const LONGEST_SEARCH: u32 = 150;
-/// A walker with a way on gets a tile from where it was within this many ticks.
-const LONGEST_HOLD_UP: u32 = 3000;
+/// A walker with a way on gets a tile from where it was within this many ticks. At a gap it may
+/// have to sit out the other direction's turn, and most of its own.
+const LONGEST_HOLD_UP: u32 = 4500;
 /// Searches are held against their causes over this many ticks.
 const WINDOW: usize = 120;
 

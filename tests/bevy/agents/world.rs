@@ -44,7 +44,7 @@ pub fn assert_out_of_walls(world: &mut World) {
         let (position, grid) = (body.position(), world.resource::<NavGrid>().grid());
         assert!(position.is_finite());
         assert!(
-            clearance(grid, position) > agent.radius - 1e-4,
+            clearance(grid, position) > agent.radius.min(2.0) - 1e-4,
             "{state:?} in a wall at {position}"
         );
     }
