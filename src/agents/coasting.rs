@@ -46,6 +46,7 @@ pub(super) fn ticks_ahead(
     let period = 1 + LARGE_CROWDS.iter().filter(|&&large| crowd >= large).count() as u64;
     let may_coast = period > 1
         && member.speed * seconds * period as f32 <= FURTHEST
+        && member.position.is_finite()
         && navigator.request.is_none()
         && is_steady();
     if may_coast { (period - 1 - turn % period) as u8 } else { 0 }

@@ -1,19 +1,22 @@
 //! What a game puts on an agent, and what it reads back.
 
-use crate::grid::Tile;
+use crate::grid::{Floor, Tile};
 use bevy::prelude::*;
 
 /// Something that walks the grid. It starts at its `Transform`, and writing that again teleports
-/// it. The plugin sets only x and y.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+/// it. The plugin leaves its height alone.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[require(
     Transform,
+    Floor,
     AgentState,
     DesiredVelocity,
     super::Body,
     super::Navigator,
     super::steering::Steering
 )]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default, Clone)]
 pub struct Agent {
     /// Tiles a second on ground of cost 1. It is divided by the cost of the tile underfoot.
     pub speed: f32,
@@ -27,21 +30,27 @@ impl Default for Agent {
     }
 }
 
-/// An order to walk to a tile, or as near as can be. It replaces a [`Chase`], even one that is
-/// inserted together with it.
+/// An order to walk to a tile of the ground floor, or as near as can be. It replaces any other
+/// order, even one that is inserted together with it.
 ///
 /// It is removed on arrival. If the goal can't be reached it stays, and the agent sets off again
 /// when an edit opens the way. Remove it to stop the agent. Repeating it changes nothing.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 // Orders come and go, and in a table each change would move the whole agent.
 #[component(storage = "SparseSet")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Clone)]
 pub struct MoveTo(pub Tile);
 
-/// An order to follow another entity until it is removed. It replaces a [`MoveTo`].
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+/// An order to follow another entity until it is removed. It replaces any other order.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[component(storage = "SparseSet")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Clone)]
 pub struct Chase {
-    /// Another agent, or any entity with a `Transform` in world space.
+    /// Another agent, or any entity with a `Transform` in world space and, above the ground
+    /// floor, a [`Floor`].
+    #[entities]
     pub target: Entity,
     /// The gap between the two bodies, in tiles, at which the chaser stops, whatever lies between.
     pub reach: f32,
@@ -55,31 +64,43 @@ impl Chase {
 }
 
 /// Puts this agent's searches ahead of the queue. It suits the player's units.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default, Clone)]
 pub struct Urgent;
 
 /// Makes a body hold its ground: agents that are not of its [`Side`] can neither push it nor
 /// squeeze past it, and go round it where they can.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default, Clone)]
 pub struct Solid;
 
 /// The side that an agent is on. It passes the [`Solid`] bodies of its own side like any others. An
 /// agent with none is a stranger to all.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default, Clone)]
 pub struct Side(pub u8);
 
 /// Leaves moving this agent to you: apply its [`DesiredVelocity`], and the plugin reads where it
 /// got to from its `Transform`.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default, Clone)]
 pub struct OwnPhysics;
 
 /// The velocity that the agent wants, in world units a second, with other agents avoided.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default, Clone)]
 pub struct DesiredVelocity(pub Vec2);
 
 /// Why an agent is or isn't moving. It is marked as changed only when it does change.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default, Clone)]
 pub enum AgentState {
     /// It has no order.
     #[default]
@@ -104,17 +125,20 @@ pub enum AgentState {
     NoRoom,
     /// The entity that it chases is `Disabled`. It stands until that is enabled again.
     TargetDisabled,
-    /// Its `Transform` has an x or a y that is not a finite number.
+    /// Its `Transform` is not finite, or the map lacks its `Floor`.
     InvalidPosition,
-    /// Its `speed` or its `radius` is not a number.
+    /// Its `speed` or its `radius` is not a number, or its `Profile` is the 256th in use.
     InvalidAgent,
-    /// Its target's position is not finite, or its `reach` is not a number.
+    /// Its target is not on the map's floors, or a number in its order is not valid.
     InvalidTarget,
     /// The grid's tile size is 0, or that or its origin is not finite.
     InvalidGrid,
+    /// It is on a link.
+    Crossing,
 }
 
-/// Triggered on an agent when it has carried out a [`MoveTo`].
+/// Triggered on an agent when it has carried out a [`MoveTo`], or a whole
+/// [`Itinerary`](super::Itinerary).
 #[derive(EntityEvent, Clone, Copy, Debug)]
 pub struct Arrived {
     /// The agent.
@@ -151,11 +175,11 @@ pub enum Failure {
     TargetLost,
     /// The body fits nowhere near.
     NoRoom,
-    /// Its `Transform` has an x or a y that is not a finite number.
+    /// Its `Transform` is not finite, or the map lacks its `Floor`.
     InvalidPosition,
-    /// Its `speed` or its `radius` is not a number.
+    /// Its `speed` or its `radius` is not a number, or its `Profile` is the 256th in use.
     InvalidAgent,
-    /// Its target's position is not finite, or its `reach` is not a number.
+    /// Its target is not on the map's floors, or a number in its order is not valid.
     InvalidTarget,
     /// The grid's tile size is 0, or that or its origin is not finite.
     InvalidGrid,

@@ -1,16 +1,13 @@
 //! Sends walkers round the jams and the solid bodies on their routes.
 
 use super::{
-    Body, NavGrid, Navigator, Packs, Searches,
+    Body, Navigator, Searches,
     corridor::Question,
     edits::{EditMark, Edits},
-    gatherings::Gatherings,
-    order::Order,
     searches::Pending,
-    steering::Steering,
-    traffic::Traffic,
+    steering::{Steering, Surroundings},
 };
-use crate::{jobs::Priority, motion::has_toll_ahead, search::Prices};
+use crate::{jobs::Priority, motion::has_toll_ahead};
 use bevy::prelude::*;
 
 /// A walker looks ahead once in this many ticks.
@@ -29,30 +26,13 @@ pub(super) struct Request {
     answer: Pending<Option<Vec<Vec2>>>,
 }
 
-/// The tolls as this agent pays them.
-pub(super) fn prices(
-    (traffic, packs, gatherings): (&Traffic, &Packs, &Gatherings),
-    body: &Body,
-    order: &Order,
-    steering: &Steering,
-) -> Prices {
-    match packs.get(steering.pack) {
-        Some(pack) => pack.prices(&traffic.tolls),
-        None => {
-            let (tolls, side) = (traffic.tolls.clone(), steering.side);
-            Prices { tolls, side, span: body.size.span(), free: gatherings.disc(order.group()) }
-        }
-    }
-}
-
 pub(super) fn collect_and_request(
-    (grid, edits, traffic, packs): (Res<NavGrid>, Res<Edits>, Res<Traffic>, Res<Packs>),
-    gatherings: Res<Gatherings>,
+    (surroundings, edits): (Surroundings, Res<Edits>),
     mut searches: ResMut<Searches>,
     mut agents: Query<(Entity, &Body, &mut Navigator, &mut Steering)>,
     mut requests: Local<Vec<Request>>,
 ) {
-    let tick = searches.tick();
+    let (tick, Surroundings { map, traffic, .. }) = (searches.tick(), &surroundings);
     let due: Vec<_> = requests.extract_if(.., |it| searches.is_due(&it.answer)).collect();
     for Request { walker, route, edits, answer } in due {
         let points = searches.wait(answer);
@@ -62,12 +42,12 @@ pub(super) fn collect_and_request(
         {
             corridor.fruitless_looks = (corridor.fruitless_looks + 1).min(MOST_DOUBLINGS);
             if let Some(points) = points {
-                corridor.redraw(points, edits, grid.grid(), body);
+                corridor.redraw(points, edits, map.under(body), body);
                 (corridor.fruitless_looks, steering.coasting) = (1, 0);
             }
         }
     }
-    if traffic.tolls.is_empty() || traffic.is_at_rest() {
+    if traffic.is_empty() || traffic.is_at_rest() {
         return;
     }
 
@@ -83,12 +63,16 @@ pub(super) fn collect_and_request(
         // Until then, the tolls may show its own group where that stood.
         let is_due = tick - route.tick >= 2 * LOOK_TICKS
             && turn.is_multiple_of(LOOK_TICKS << corridor.fruitless_looks);
-        if !is_due || navigator.request.is_some() || navigator.waypoints().is_empty() {
+        if !is_due
+            || navigator.request.is_some()
+            || navigator.waypoints().is_empty()
+            || body.is_crossing
+        {
             continue;
         }
-        let prices = prices((&traffic, &packs, &gatherings), body, &navigator.order, steering);
+        let prices = surroundings.prices(body, &navigator.order, steering);
         if has_toll_ahead(corridor.follower.legs(body.position), &prices) {
-            let (views, size) = (grid.views().clone(), body.size);
+            let (views, size) = (map.layer(body.layer).views().clone(), body.size);
             let way = [&[body.position], navigator.waypoints()].concat();
             let search = async move { Box::pin(views.detour(size, &way, &prices)).await };
             let answer = searches.search(Priority::Refine, 0, search);

@@ -7,10 +7,10 @@ use super::{
     NavGrid, Packs, Searches,
     edits::{Edits, News},
     packs::{Pack, PackKey},
-    shared_field::{Extent, SharedField},
+    shared_field::{Extent, SharedField, distance},
     traffic::Traffic,
 };
-use crate::grid::Tile;
+use crate::grid::Location;
 use bevy::prelude::*;
 
 /// The most that there are at once.
@@ -40,7 +40,7 @@ pub(super) fn refresh(
     if edits.news == News::Replaced && !old.is_empty() {
         searches.free(std::mem::take(&mut old));
     }
-    let tiles = grid.grid().width() as f32 * grid.grid().height() as f32;
+    let tiles = grid.tile_count() as f32;
     for group in groups(packs, &old, &grid) {
         let leader = &packs[group[0]];
         let served = || group.iter().map(|&index| &packs[index]);
@@ -57,26 +57,24 @@ pub(super) fn refresh(
             continue;
         }
 
-        let (mut shared, end) = (far.unwrap_or_default(), leader.end(grid.grid()));
+        let (mut shared, end) = (far.unwrap_or_default(), leader.end(&grid));
         shared.collect(Extent::Whole, &mut searches);
         let pause = 2 * Extent::Whole.ticks(&grid) + 4;
         let is_due = shared.is_idle()
             && work > 0.0
             && shared.asked(&searches).is_none_or(|(asked, age)| {
                 let has_strayed = asked != end
-                    && (asked.centre().distance(end.centre()) > SLACK
-                        || !served().all(|pack| holds(pack, asked)));
+                    && (distance(asked, end) > SLACK || !served().all(|pack| holds(pack, asked)));
                 let is_jammed =
                     served().any(|pack| pack.census.far_waiting >= JAM && pack.needs_new_prices());
-                (age >= pause && (has_strayed || shared.is_edited(leader.size, &edits)))
+                (age >= pause && (has_strayed || shared.is_edited(leader, &edits)))
                     || (age >= 8 * pause
                         && (asked != end
                             || is_jammed
-                            || shared.has_old_barriers(&traffic.tolls, leader.key.side)))
+                            || shared.has_old_barriers(&traffic, leader.key.side)))
             });
         if is_due {
-            let question = (Extent::Whole, leader.size, end, leader.prices(&traffic.tolls));
-            shared.request(question, (&grid, &edits), &mut searches);
+            shared.request((Extent::Whole, leader), (&grid, &edits, &traffic), &mut searches);
         }
         far_fields.push(FarField { key: leader.key, shared });
         group.iter().for_each(|&index| packs[index].far = Some(far_fields.len() as u8 - 1));
@@ -90,7 +88,7 @@ pub(super) fn refresh(
 fn groups(packs: &mut [Pack], old: &[FarField], grid: &NavGrid) -> Vec<Vec<usize>> {
     packs.iter_mut().for_each(|pack| pack.far = None);
     let mut sharing: Vec<usize> =
-        (0..packs.len()).filter(|&index| packs[index].near_field().is_some()).collect();
+        (0..packs.len()).filter(|&index| packs[index].near_field(default()).is_some()).collect();
     let is_new = |index: usize| old.iter().all(|far| far.key != packs[index].key);
     let work = |index: usize| packs[index].census.far_work;
     sharing.sort_by(|&a, &b| is_new(a).cmp(&is_new(b)).then(work(b).total_cmp(&work(a))));
@@ -99,7 +97,7 @@ fn groups(packs: &mut [Pack], old: &[FarField], grid: &NavGrid) -> Vec<Vec<usize
     for index in sharing {
         let is_near = |group: &&mut Vec<usize>| {
             let leader = &packs[group[0]];
-            can_share(&packs[index], leader.key, leader.end(grid.grid()))
+            can_share(&packs[index], leader.key, leader.end(grid))
         };
         if let Some(group) = groups.iter_mut().find(is_near) {
             group.push(index);
@@ -111,14 +109,14 @@ fn groups(packs: &mut [Pack], old: &[FarField], grid: &NavGrid) -> Vec<Vec<usize
 }
 
 /// Whether a field that was made for another pack, and leads to `end`, would serve this one.
-fn can_share(pack: &Pack, other: PackKey, end: Tile) -> bool {
+fn can_share(pack: &Pack, other: PackKey, end: Location) -> bool {
     // Those who are cut off come as near as they can to the field's end, not to their target.
     !pack.has_been_cut_off
-        && (pack.key.span, pack.key.side) == (other.span, other.side)
-        && end.centre().distance(pack.target.position) <= SHARING
+        && PackKey { target: other.target, ..pack.key } == other
+        && distance(end, pack.target.location()) <= SHARING
         && holds(pack, end)
 }
 
-fn holds(pack: &Pack, tile: Tile) -> bool {
-    pack.near_field().is_some_and(|near| near.at(tile).is_some())
+fn holds(pack: &Pack, at: Location) -> bool {
+    pack.near_field(at.floor).is_some_and(|near| near.at(at.tile).is_some())
 }

@@ -6,11 +6,12 @@
 use super::{
     NavGrid, Searches,
     edits::{EditMark, Edits},
+    layers::Layer,
     movement::{Bodies, HasStepped},
     searches::Pending,
 };
 use crate::{
-    grid::Tile,
+    grid::{Floor, Tile},
     jobs::Priority,
     motion::{Site, Size, footprint},
 };
@@ -27,11 +28,16 @@ const SMALLEST_SITE: f32 = 8.0;
 
 /// The gathering of each group that has had an arrival lately.
 #[derive(Resource, Default)]
-pub(super) struct Gatherings(HashMap<u32, Gathering>);
+pub(super) struct Gatherings(HashMap<Group, Gathering>);
+
+/// A group's number, and the floor that it stands on.
+type Group = (u32, Floor);
 
 #[derive(Default)]
 struct Gathering {
     goal: Tile,
+    /// That of the last to arrive.
+    layer: Layer,
     /// The seconds since the last arrival.
     quiet: f32,
     /// The position and the radius of those who are there or on their way.
@@ -64,7 +70,11 @@ pub(super) fn count(
     }
     let mut is_expecting = Vec::new();
     for member in bodies.members.iter().filter(|member| !member.cut_off) {
-        let Some(gathering) = gatherings.0.get_mut(&member.group) else { continue };
+        let group = (member.group, Floor(member.plane.0));
+        let Some(gathering) = gatherings.0.get_mut(&group).filter(|_| member.position.is_finite())
+        else {
+            continue;
+        };
         let (goal, radius) = (gathering.goal.centre(), member.radius);
         if member.settled {
             let distance = |position: Vec2| position.distance_squared(goal);
@@ -74,7 +84,7 @@ pub(super) fn count(
         } else if member.speed > 0.0
             && member.remaining < 2.0 * gathering.asked.0.max(SMALLEST_SITE).sqrt()
         {
-            is_expecting.push(member.group);
+            is_expecting.push(group);
         } else {
             continue;
         }
@@ -101,14 +111,14 @@ impl Gathering {
         let (room, mark) = self.asked;
         let goal = IVec2::new(self.goal.x, self.goal.y);
         let around = IRect::from_center_half_size(goal, IVec2::splat(2 * room.sqrt() as i32 + 2));
-        let is_edited = edits
-            .since(mark)
-            .is_none_or(|mut edits| edits.any(|edit| !edit.area.intersect(around).is_empty()));
+        let is_edited = edits.since(mark, self.layer.kind).is_none_or(|mut edits| {
+            edits.any(|edit| edit.layer == self.layer && !edit.area.intersect(around).is_empty())
+        });
         if self.pending.is_some() || !(needed > room || is_edited) {
             return;
         }
         let (room, goal) = ((2.0 * needed).max(SMALLEST_SITE), self.goal);
-        let views = grid.views().clone();
+        let views = grid.layer(self.layer).views().clone();
         self.asked = (room, edits.mark());
         self.pending = Some(searches.start(Priority::Order, 0, async move {
             // A room that is entered at a corner is filled before anyone stays outside.
@@ -120,16 +130,16 @@ impl Gathering {
 
 impl Gatherings {
     /// Notes arrivals, each of a group and at its goal.
-    pub fn welcome(&mut self, arrivals: Vec<(u32, Tile)>) {
-        for (group, goal) in arrivals {
-            let gathering = self.0.entry(group).or_default();
-            (gathering.goal, gathering.quiet) = (goal, 0.0);
+    pub fn welcome(&mut self, arrivals: Vec<(u32, Layer, Tile)>) {
+        for (group, layer, goal) in arrivals {
+            let gathering = self.0.entry((group, layer.floor)).or_default();
+            (gathering.goal, gathering.layer, gathering.quiet) = (goal, layer, 0.0);
         }
     }
 
     /// How far a member should still move to make room, or zero.
     #[inline]
-    pub fn shift(&self, group: u32, position: Vec2) -> Vec2 {
+    pub fn shift(&self, group: Group, position: Vec2) -> Vec2 {
         let Some(gathering) = self.0.get(&group).filter(|it| it.bodies.len() > 1) else {
             return Vec2::ZERO;
         };
@@ -147,7 +157,7 @@ impl Gatherings {
     }
 
     /// The middle and the radius of the ground that a group is filling.
-    pub fn disc(&self, group: u32) -> (Vec2, f32) {
+    pub fn disc(&self, group: Group) -> (Vec2, f32) {
         let disc = |it: &Gathering| {
             (it.goal.centre(), it.site.as_ref().map_or(0.0, Site::needed).sqrt() + 1.0)
         };
@@ -156,7 +166,7 @@ impl Gatherings {
 
     /// Whether a walker that has met its group has come far enough. If no room is being made, it
     /// has, and room is made for it afterwards.
-    pub fn holds(&self, group: u32, position: Vec2) -> bool {
+    pub fn holds(&self, group: Group, position: Vec2) -> bool {
         self.0.get(&group).is_none_or(|Gathering { site, asked: (room, _), pending, .. }| {
             let is_current = |site: &&Site| pending.is_none() && site.needed() <= *room;
             site.as_ref().filter(is_current).is_some_and(|site| site.holds(position))

@@ -1,19 +1,32 @@
-//! The Bevy plugin: insert a [`NavGrid`], spawn an [`Agent`], and give it a [`MoveTo`] or a
-//! [`Chase`]. It needs no renderer.
+//! The Bevy plugin: insert a [`NavGrid`], spawn an [`Agent`], and give it a [`MoveTo`], a [`Chase`]
+//! or an [`Itinerary`]. It needs no renderer.
 //!
-//! The files follow an order's way: `orders` notices it and `order` holds its stages, `routes` or
-//! `packs` hands a search to `searches`, `steering` turns the answer into a heading, and `movement`
-//! takes the step. `edits` tells the `corridor`, `shortcuts` and `tables` what has changed.
+//! The files follow an order's way: `errands` and `formations` turn the richer ones into places,
+//! `orders` notices it and `order` holds its stages, `routes` or `packs` hands a search to
+//! `searches`, `steering` turns the answer into a heading, `movement` takes the step, and
+//! `crossings` takes a link. `edits` tells the `corridor`, `shortcuts` and `tables` what has changed.
 
 mod body;
+mod choices;
 mod coasting;
 mod columns;
 mod components;
 mod corridor;
+mod crossings;
+#[cfg(feature = "debug")]
+mod debug;
 mod detours;
+mod diagnostics;
 mod edits;
+mod errands;
 mod far_fields;
+mod formations;
 mod gatherings;
+mod itinerary;
+mod layers;
+#[cfg(feature = "asset")]
+mod level_asset;
+mod levels;
 mod movement;
 mod nav_grid;
 mod navigator;
@@ -23,23 +36,40 @@ mod order;
 mod orders;
 mod packs;
 mod placement;
+mod posts;
 mod progress;
 mod pursuit;
+mod questions;
 mod routes;
+#[cfg(feature = "serde")]
+mod saved_map;
 mod searches;
 mod shared_field;
 mod shortcuts;
 mod steering;
 mod stride;
 mod tables;
+mod targets;
 mod traffic;
 
-pub use crate::jobs::Jobs;
+pub use crate::{
+    grid::{Floor, Link, LinkId, Location, Profile, TerrainClass},
+    jobs::Jobs,
+    motion::Leg,
+};
 pub use body::Body;
 pub use components::{
     Agent, AgentState, Arrived, Caught, Chase, DesiredVelocity, Failed, Failure, MoveTo,
     OwnPhysics, Side, Solid, Urgent,
 };
+pub use crossings::{Crossing, EnteredLink, LeftLink};
+#[cfg(feature = "debug")]
+pub use debug::{NavDebug, NavDebugPlugin};
+pub use diagnostics::NavDiagnostics;
+pub use formations::{Formation, InFormation};
+pub use itinerary::{Goal, Itinerary, Reached};
+#[cfg(feature = "asset")]
+pub use level_asset::{LevelAsset, LevelPlugin, NavLevel};
 pub use nav_grid::NavGrid;
 pub use navigator::{Navigator, SearchReport};
 pub use packs::Packs;
@@ -72,10 +102,14 @@ impl Plugin for NavPlugin {
         let has_grid = resource_exists::<NavGrid>;
         let plan = (
             searches::begin_tick,
+            formations::lead,
+            layers::assign,
             edits::record,
+            crossings::mark,
             body::place,
             tables::keep_up,
             edits::remember,
+            errands::decide,
             orders::read,
             traffic::survey,
             near_fields::refresh,
@@ -86,7 +120,8 @@ impl Plugin for NavPlugin {
             detours::collect_and_request,
             searches::start_work,
         );
-        app.add_plugins(crate::jobs::plugin)
+        app.add_plugins((crate::jobs::plugin, diagnostics::plugin, register_types))
+            .init_resource::<posts::Posts>()
             .init_resource::<Delivery>()
             .init_resource::<edits::Edits>()
             .init_resource::<tables::TableUpkeep>()
@@ -102,15 +137,32 @@ impl Plugin for NavPlugin {
                 NavSet::Draw.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).run_if(has_grid),
             )
             .add_systems(FixedPreUpdate, searches::read_settings)
-            .add_systems(FixedUpdate, plan.chain().in_set(NavSet::Plan))
-            .add_systems(FixedUpdate, movement::step.in_set(NavSet::Move))
+            .add_systems(FixedUpdate, plan.chain_ignore_deferred().in_set(NavSet::Plan))
+            .add_systems(
+                FixedUpdate,
+                (movement::step, crossings::land, crossings::enter)
+                    .chain_ignore_deferred()
+                    .in_set(NavSet::Move),
+            )
             .add_systems(FixedPostUpdate, movement::halt_if_paused)
             .add_systems(RunFixedMainLoop, body::draw.in_set(NavSet::Draw))
             .add_observer(body::introduce)
             .add_observer(retire)
-            .add_observer(orders::take_move)
-            .add_observer(orders::take_chase);
+            .add_observer(layers::unassign)
+            .add_observer(crossings::cancel)
+            .add_observer(orders::take)
+            .add_observer(orders::drop_errand);
     }
+}
+
+fn register_types(app: &mut App) {
+    app.register_type::<NavGrid>()
+        .register_type::<crate::Grid>()
+        .register_type::<Placement>()
+        .register_type::<Link>()
+        .register_type::<(Agent, AgentState, Body, Navigator, DesiredVelocity, Floor, Profile)>()
+        .register_type::<(MoveTo, Chase, Itinerary, Formation, InFormation, Crossing)>()
+        .register_type::<(Urgent, Solid, Side, OwnPhysics)>();
 }
 
 /// Without its [`Agent`], an entity stays where it is and leaves the crowd.
@@ -121,5 +173,6 @@ fn retire(removed: On<Remove, Agent>, mut commands: Commands) {
         Navigator,
         steering::Steering,
         DesiredVelocity,
+        Crossing,
     )>();
 }

@@ -5,7 +5,7 @@ use super::{
     columns::{Split, Tracked, for_each_row_after, tables, unmarked, written},
     corridor::Fitness,
     gatherings::Gatherings,
-    order::{Event, Goal, Place, Stage, Way},
+    order::{Destination, Event, Outcome, Place, Stage, Way},
     orders::{News, announce},
     progress::Hold,
     steering::{Steering, Surroundings, steer},
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     grid::{Grid, Tile},
-    motion::{Crowd, Member, Reaction},
+    motion::{Crowd, Delay, Member, Reaction},
 };
 use bevy::{ecs::change_detection::ContiguousMut, prelude::*};
 use std::sync::{Mutex, PoisonError};
@@ -65,7 +65,7 @@ pub(super) fn step(
 ) {
     has_stepped.now = true;
     let Surroundings { map, gatherings, .. } = &surroundings;
-    let (grid, placement, seconds) = (map.grid(), map.placement(), time.delta_secs());
+    let (map, seconds) = (&**map, time.delta_secs());
     let tables =
         tables(agents).map(|((entities, agents, own_physics), own, (states, desired))| Table {
             entities,
@@ -98,7 +98,9 @@ pub(super) fn step(
             for (steering, body) in steerings.iter().zip(&**bodies) {
                 if steering.coasting == 0 {
                     let tile = Tile::containing(body.position - Vec2::new(0.0, 0.5));
-                    std::hint::black_box([tile, tile.offset(0, 1)].map(|tile| grid.cost(tile)));
+                    std::hint::black_box(
+                        [tile, tile.offset(0, 1)].map(|tile| map.under(body).cost(tile)),
+                    );
                 }
             }
         },
@@ -119,15 +121,21 @@ pub(super) fn step(
                     coasting::ticks_ahead(navigator, member, steering.reach, count, turn, seconds)
                 }
             };
-            let reaction = &crowd.react(grid, index, seconds * f32::from(1 + ahead));
+            let grid = map.under(body);
+            let mut reaction = crowd.react(grid, index, seconds * f32::from(1 + ahead));
+            if steering.is_barred {
+                (reaction.detour, reaction.delay_ahead) =
+                    (Some(Vec2::ZERO), Some(Delay::Parked(0)));
+            }
+            let reaction = &reaction;
             let velocity = reaction.detour.unwrap_or(member.heading * member.speed);
             let corridor = navigator.corridor.as_mut().filter(|it| !it.follower.ahead().is_empty());
             if own_physics {
-                if let Some(corridor) = corridor {
+                if let Some(corridor) = corridor.filter(|_| !body.is_crossing) {
                     pass_waypoints(grid, corridor, body.position, member.speed * seconds);
                 }
             } else {
-                if body.fault.is_none() {
+                if body.can_walk() {
                     body.position =
                         stride(grid, body, corridor, member, reaction, velocity * seconds, seconds);
                 }
@@ -146,6 +154,7 @@ pub(super) fn step(
             steering.is_cut_off = member.cut_off;
             (steering.unease, steering.has_neighbours) = (reaction.unease, reaction.has_neighbours);
 
+            let placement = map.placement_of(body.floor());
             let velocity =
                 if body.is_placed() { placement.velocity_to_world(velocity) } else { Vec2::ZERO };
             desired.set_if_neq(DesiredVelocity(velocity));
@@ -153,10 +162,11 @@ pub(super) fn step(
             if let Some(outcome) = navigator.order.take_news() {
                 steering.coasting = 0;
                 let item = News { entity, order: navigator.order.id(), outcome, tile: body.tile() };
-                let arrival = match *navigator.order.stage() {
-                    Stage::Arrived { goal, .. } => Some((member.group, goal)),
-                    _ => None,
-                };
+                let goal = navigator
+                    .order
+                    .aim()
+                    .filter(|_| outcome == Outcome::Arrived && member.group != 0);
+                let arrival = goal.map(|goal| (member.group, body.layer, goal.tile));
                 news.lock().unwrap_or_else(PoisonError::into_inner).push((index, item, arrival));
             }
         },
@@ -195,12 +205,13 @@ fn track_progress(
     }
     let is_inside = || match navigator.order.is_cut_off() {
         true => progress.is_waiting() || member.waits_in_place,
-        false => gatherings.holds(member.group, body.position),
+        false => gatherings.holds((member.group, body.floor()), body.position),
     };
-    let has_joined = matches!(navigator.order.goal(), Some(Goal::Tile(_)))
+    let has_joined = matches!(navigator.order.goal(), Some(Destination::Place(_)))
         && reaction.meets_settled
         && (progress.is_done_edging() || is_inside());
     if (has_joined || corridor.follower.ahead().is_empty())
+        && corridor.is_last_leg()
         && corridor.fitness != Fitness::Broken
         && let Some(end) = corridor.follower.end()
     {

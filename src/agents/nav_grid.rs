@@ -1,54 +1,109 @@
-//! The grid as a resource, and where it lies in the world.
+//! The map as a resource: its floors, their tiles and links, and where they lie in the world.
 
-use super::{Body, Placement};
+use super::{
+    Placement,
+    layers::{Kind, Layer, LayerMap},
+};
 use crate::{
-    grid::{Grid, GridError, Tile},
-    motion::{Effort, Heritage, Size, Views},
-    search::{Snapshot, Tables},
+    grid::{Classes, Floor, Grid, GridError, Link, LinkId, Location, TerrainClass, Tile},
+    motion::{Size, Views},
+    search::Snapshot,
 };
 use bevy::prelude::*;
 use std::sync::{
-    Arc, OnceLock,
+    Arc,
     atomic::{AtomicU64, Ordering},
 };
 
 /// The tilemap that agents walk on. Edit it at any time: they reroute unasked.
-#[derive(Resource, Clone, Debug)]
+///
+/// It begins with one floor. A call that names no floor is about that one, the ground floor.
+#[derive(Resource, Reflect, Clone, Debug)]
+#[reflect(opaque, Resource, Clone)]
+#[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
 pub struct NavGrid {
-    grid: Grid,
-    /// Taken on first use after an edit, so that many edits in a row cost one snapshot.
-    views: OnceLock<Views>,
-    heritage: Heritage,
+    pub(super) floors: Vec<Storey>,
+    /// The first has the tiles' own costs.
+    pub(super) kinds: Vec<Option<Kind>>,
+    /// In the order of their ids.
+    pub(super) links: Arc<Vec<(LinkId, Link)>>,
+    pub(super) next_link: u32,
     revision: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Storey {
+    pub classes: Classes,
     placement: Placement,
 }
 
 impl NavGrid {
-    /// Lays the grid out with square tiles of `tile_size` world units, centred on the world's
-    /// origin.
+    /// The most links that a map may have.
+    pub const MAX_LINKS: usize = 4096;
+
+    /// Lays the grid out on XY with square tiles of `tile_size` world units, centred on the
+    /// world's origin.
     pub fn new(grid: Grid, tile_size: f32) -> Self {
-        let size = Vec2::new(grid.width() as f32, grid.height() as f32);
-        let placement = Placement::new(Vec2::ZERO, tile_size);
-        let placement = placement.with_origin(placement.to_world(-size / 2.0));
-        let (grid, heritage) = (grid.with_cache_of(None), Heritage::default());
-        Self { grid, views: OnceLock::new(), heritage, revision: next_revision(), placement }
+        let middle = Vec2::new(grid.width() as f32, grid.height() as f32) / 2.0;
+        Self::placed(grid, Placement::new(Vec2::ZERO, tile_size).with_point_at(middle, Vec2::ZERO))
+    }
+
+    /// Lays the grid out in any way: on XZ, or isometrically.
+    pub fn placed(grid: Grid, placement: Placement) -> Self {
+        Self {
+            floors: vec![Storey { classes: Classes::none(&grid), placement }],
+            kinds: vec![Some(Kind::new(default(), [grid]))],
+            links: default(),
+            next_link: 0,
+            revision: next_revision(),
+        }
     }
 
     /// Moves the grid so that the top left corner of tile `0,0` is at `origin`.
     #[must_use]
-    pub fn with_origin(self, origin: Vec2) -> Self {
-        Self { placement: self.placement.with_origin(origin), ..self }
+    pub fn with_origin(mut self, origin: Vec2) -> Self {
+        self.floors[0].placement = self.placement().with_origin(origin);
+        self
+    }
+
+    /// Adds a grid of any size as the next floor. It may lie over the others, or beside them.
+    pub fn add_floor(&mut self, grid: Grid, placement: Placement) -> Result<Floor, GridError> {
+        let floor = Floor(u8::try_from(self.floors.len()).map_err(|_| GridError::TooManyFloors)?);
+        self.check_room(floor, &grid)?;
+        let classes = Classes::none(&grid);
+        for kind in self.kinds.iter_mut().flatten() {
+            kind.layers.push(LayerMap::new(classes.seen_by(&kind.profile, &grid)));
+        }
+        self.floors.push(Storey { classes, placement });
+        self.mark_relinked();
+        Ok(floor)
+    }
+
+    /// Its floors, from the ground floor on.
+    pub fn floors(&self) -> impl Iterator<Item = Floor> + use<> {
+        (0..=u8::MAX).take(self.floors.len()).map(Floor)
     }
 
     /// The tiles as they are now.
     #[inline]
     pub fn grid(&self) -> &Grid {
-        &self.grid
+        self.grid_of(Floor::GROUND)
+    }
+
+    /// The tiles of a floor. One that the map doesn't have is a single blocked tile.
+    #[inline]
+    pub fn grid_of(&self, floor: Floor) -> &Grid {
+        &self.layer(Layer { kind: 0, floor }).grid
     }
 
     /// The tiles frozen for searches of your own, on any thread.
     pub fn snapshot(&self) -> &Snapshot {
         self.views().for_size(Size::new(0.0))
+    }
+
+    /// The ground floor as bodies of each size with no profile see it.
+    pub(crate) fn views(&self) -> &Views {
+        self.layer(Layer::default()).views()
     }
 
     /// A number that changes with each edit.
@@ -57,105 +112,192 @@ impl NavGrid {
         self.revision
     }
 
-    /// Opens a tile at a cost, or blocks it with `None`.
-    pub fn set(&mut self, tile: Tile, cost: Option<f32>) -> Result<(), GridError> {
-        let before = self.grid.cost(tile);
-        self.grid.set(tile, cost)?;
-        if before != cost {
-            self.mark_edited();
+    /// A tile's class, or `None` outside the map.
+    pub fn class(&self, at: impl Into<Location>) -> Option<TerrainClass> {
+        let Location { floor, tile } = at.into();
+        let (grid, classes) = (self.grid_of(floor), &self.floors.get(floor.index())?.classes);
+        let plain = || TerrainClass::plain(grid.cost(tile));
+        grid.contains(tile).then(|| classes.at(tile).unwrap_or_else(plain))
+    }
+
+    /// Opens a tile at a cost, or blocks it with `None`. It loses any class that it had.
+    pub fn set(&mut self, at: impl Into<Location>, cost: Option<f32>) -> Result<(), GridError> {
+        self.set_terrain(at, TerrainClass::plain(cost), cost)
+    }
+
+    /// Gives a tile a class, and the cost that holds for those whose [`Profile`](super::Profile)
+    /// doesn't name that class.
+    pub fn set_terrain(
+        &mut self,
+        at: impl Into<Location>,
+        class: TerrainClass,
+        cost: Option<f32>,
+    ) -> Result<(), GridError> {
+        let at @ Location { floor, tile } = at.into();
+        self.check(at)?;
+        if let Some(cost) = cost.filter(|cost| !Grid::COSTS.contains(cost)) {
+            return Err(GridError::Cost(cost));
         }
+        if (self.class(at), self.grid_of(floor).cost(tile)) == (Some(class), cost) {
+            return Ok(());
+        }
+        let named = (class != TerrainClass::plain(cost)).then_some(class);
+        self.floors[floor.index()].classes.set(tile, named);
+        for kind in self.kinds.iter_mut().flatten() {
+            let cost = kind.profile.cost(class, cost);
+            if kind.layers[floor.index()].grid.cost(tile) != cost {
+                kind.thaw(floor).0.grid.set(tile, cost)?;
+            }
+        }
+        self.revision = next_revision();
         Ok(())
     }
 
     /// Swaps in other tiles, of any size. The top left corner stays where it is.
     pub fn replace(&mut self, grid: Grid) {
-        let same_size = (grid.width(), grid.height()) == (self.grid.width(), self.grid.height());
-        if !same_size || grid.differences(&self.grid).next().is_some() {
-            self.grid = grid.with_cache_of(Some(&self.grid));
-            self.mark_edited();
+        self.swap(Floor::GROUND, grid);
+    }
+
+    /// The same for any floor. Its tiles keep their classes where their costs stay the same.
+    pub fn replace_floor(&mut self, floor: Floor, grid: Grid) -> Result<(), GridError> {
+        self.check(floor.at(Tile::new(0, 0)))?;
+        self.check_room(floor, &grid)?;
+        self.swap(floor, grid);
+        Ok(())
+    }
+
+    fn swap(&mut self, floor: Floor, grid: Grid) {
+        let old = self.grid_of(floor).clone();
+        let is_resized = (grid.width(), grid.height()) != (old.width(), old.height());
+        if !is_resized && grid.differences(&old).next().is_none() {
+            return;
         }
+        let classes = &mut self.floors[floor.index()].classes;
+        match is_resized {
+            true => *classes = Classes::none(&grid),
+            false => grid.differences(&old).for_each(|tile| classes.set(tile, None)),
+        }
+        for (index, kind) in self.kinds.iter_mut().flatten().enumerate() {
+            let mut seen = kind.layers[floor.index()].grid.clone();
+            if index == 0 {
+                seen = grid.clone();
+            } else if is_resized {
+                seen = classes.seen_by(&kind.profile, &grid);
+            } else {
+                for (tile, own) in grid.differences(&old).map(|tile| (tile, grid.cost(tile))) {
+                    _ = seen.set(tile, kind.profile.cost(TerrainClass::plain(own), own));
+                }
+            }
+            let (layer, _) = kind.thaw(floor);
+            layer.grid = seen.with_cache_of(Some(&layer.grid));
+        }
+        self.revision = next_revision();
     }
 
-    /// Whether blocking `tile` would take away the way to `goal` from any of `bodies` that has one
-    /// now. A body on that tile is reckoned to step aside first. It takes no search, and
-    /// suits a call on every frame.
-    pub fn would_seal(
-        &self,
-        tile: Tile,
-        bodies: impl IntoIterator<Item = Body>,
-        goal: Tile,
-    ) -> bool {
-        let mut trial = self.clone();
-        let joins = |map: &Self, body: &Body| map.views().joins(body.size, body.position, goal);
-        trial.set(tile, None).is_ok()
-            && bodies.into_iter().any(|body| !joins(&trial, &body) && joins(self, &body))
+    /// Joins two tiles. The link is of use while both are open.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId, GridError> {
+        self.check(link.from)?;
+        self.check(link.to)?;
+        if !(0.0..=Link::MAX_COST).contains(&link.cost) {
+            return Err(GridError::LinkCost(link.cost));
+        } else if self.links.len() >= Self::MAX_LINKS {
+            return Err(GridError::TooManyLinks(Self::MAX_LINKS));
+        }
+        let id = LinkId(self.next_link);
+        self.next_link += 1;
+        // A cost of -0 would sort after every other.
+        Arc::make_mut(&mut self.links).push((id, Link { cost: link.cost.abs(), ..link }));
+        self.mark_relinked();
+        Ok(id)
     }
 
-    /// The points, in tiles, that a body would walk between to reach `goal`, or `None` if it
-    /// can't. The search runs on the calling thread.
-    pub fn preview(&self, body: Body, goal: Tile) -> Option<Vec<Vec2>> {
-        let plan = self.views().plan(body.size, body.position, goal, Effort::Thorough).ok()?;
-        plan.reaches_goal.then_some(plan.points)
+    /// Takes a link away, and returns it. Those who are on it still get to its end.
+    pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
+        let index = self.links.binary_search_by_key(&id, |link| link.0).ok()?;
+        self.mark_relinked();
+        Some(Arc::make_mut(&mut self.links).remove(index).1)
+    }
+
+    /// A link, unless it has been removed.
+    pub fn link(&self, id: LinkId) -> Option<Link> {
+        Some(self.links[self.links.binary_search_by_key(&id, |link| link.0).ok()?].1)
+    }
+
+    /// All the links, oldest first.
+    pub fn links(&self) -> impl Iterator<Item = (LinkId, Link)> {
+        self.links.iter().copied()
     }
 
     /// The tile under a point of the world. It may be outside the grid.
     pub fn tile_at(&self, world: Vec2) -> Tile {
-        Tile::containing(self.from_world(world))
+        self.placement().tile_at(world)
     }
 
     /// The middle of a tile, in the world.
-    pub fn centre_of(&self, tile: Tile) -> Vec2 {
-        self.to_world(tile.centre())
+    pub fn centre_of(&self, at: impl Into<Location>) -> Vec2 {
+        let Location { floor, tile } = at.into();
+        self.placement_of(floor).to_world(tile.centre())
+    }
+
+    /// The components that put an agent or a target in the middle of a tile, at a height: z, or on
+    /// XZ y.
+    pub fn put_at(&self, at: impl Into<Location>, height: f32) -> (Transform, Floor) {
+        let Location { floor, tile } = at.into();
+        let translation = self.placement_of(floor).translation(tile.centre(), height);
+        (Transform::from_translation(translation), floor)
     }
 
     /// A point in tiles, such as a waypoint, as a point of the world.
     #[inline]
     pub fn to_world(&self, point: Vec2) -> Vec2 {
-        self.placement.to_world(point)
+        self.placement().to_world(point)
     }
 
     /// A point of the world as a point in tiles.
     #[inline]
     pub fn from_world(&self, world: Vec2) -> Vec2 {
-        self.placement.from_world(world)
+        self.placement().from_world(world)
     }
 
     /// Where it lies in the world.
     #[inline]
     pub fn placement(&self) -> Placement {
-        self.placement
+        self.floors[0].placement
+    }
+
+    /// Where a floor lies. One that the map doesn't have lies on the ground floor.
+    #[inline]
+    pub fn placement_of(&self, floor: Floor) -> Placement {
+        self.floors.get(floor.index()).unwrap_or(&self.floors[0]).placement
+    }
+
+    /// The tiles of all its floors.
+    pub(super) fn tile_count(&self) -> usize {
+        self.floors()
+            .map(|it| self.grid_of(it))
+            .map(|it| it.width() as usize * it.height() as usize)
+            .sum()
     }
 
     #[inline]
-    pub(crate) fn views(&self) -> &Views {
-        self.views.get_or_init(|| Views::inheriting(&self.grid, self.heritage.clone()))
+    pub(super) fn has_floor(&self, floor: Floor) -> bool {
+        floor.index() < self.floors.len()
     }
 
-    pub(super) fn heritage(&self) -> &Heritage {
-        &self.heritage
+    fn check(&self, Location { floor, tile }: Location) -> Result<(), GridError> {
+        self.has_floor(floor).then_some(()).ok_or(GridError::NoFloor(floor.0))?;
+        self.grid_of(floor).contains(tile).then_some(()).ok_or(GridError::Outside(tile))
     }
 
-    /// Takes over what was worked out from an earlier map, unless it comes from that map anyway.
-    pub(super) fn inherit(&mut self, grid: &Grid, heritage: &Heritage) {
-        if !self.heritage.is_kin_of(heritage) {
-            self.grid = self.grid.clone().with_cache_of(Some(grid));
-            (self.heritage, self.views) = (heritage.clone(), OnceLock::new());
-        }
+    /// Refuses a grid for a floor if all the floors would then have too many tiles.
+    fn check_room(&self, floor: Floor, grid: &Grid) -> Result<(), GridError> {
+        let others = self.floors().filter(|&other| other != floor).map(|it| self.grid_of(it));
+        let tiles = others.chain([grid]).map(|it| u64::from(it.width()) * u64::from(it.height()));
+        (tiles.sum::<u64>() <= Grid::MAX_TILES).then_some(()).ok_or(GridError::TooManyFloors)
     }
 
-    /// Gives the view at `index` other tables, and returns whatever may still hold its old ones.
-    pub(super) fn install(
-        &mut self,
-        index: usize,
-        tables: Option<Arc<Tables>>,
-    ) -> Option<impl Send + use<>> {
-        let old = std::mem::replace(&mut self.heritage.tables[index], tables);
-        let views = self.views.take();
-        old.map(|old| (old, views))
-    }
-
-    fn mark_edited(&mut self) {
-        self.views.take();
+    fn mark_relinked(&mut self) {
+        self.kinds.iter_mut().flatten().for_each(Kind::forget_atlas);
         self.revision = next_revision();
     }
 }

@@ -2,20 +2,25 @@
 
 use super::{
     corridor::{Corridor, Fitness, Question},
-    order::{Event, Goal, Order, Stage, Way},
+    order::{Destination, Event, Order, Stage, Way},
     searches::Pending,
 };
-use crate::{jobs::Priority, motion::Plan, search::NoRoute};
+use crate::{grid::Floor, jobs::Priority, motion::Course};
 use bevy::prelude::*;
 use std::time::Duration;
 
 /// An agent's route. The plugin keeps it; read it to draw the way ahead.
-#[derive(Component, Default)]
+#[derive(Component, Reflect, Default)]
+#[reflect(Component, Default)]
 pub struct Navigator {
+    #[reflect(ignore)]
     pub(super) order: Order,
+    #[reflect(ignore)]
     pub(super) corridor: Option<Corridor>,
     // Boxed, since they are seldom read, and a tick is the quicker for a small agent.
+    #[reflect(ignore)]
     pub(super) request: Option<Box<Request>>,
+    #[reflect(ignore)]
     pub(super) report: Option<Box<SearchReport>>,
 }
 
@@ -23,8 +28,11 @@ pub struct Navigator {
 pub(super) struct Request {
     pub question: Question,
     pub priority: Priority,
-    pub answer: Pending<(Result<Plan, NoRoute>, Duration)>,
+    pub answer: Pending<Answer>,
 }
+
+/// A way, unless the body has no room, and the time that it took to find.
+pub(super) type Answer = (Option<Course>, Duration);
 
 /// What a search found, and what it took.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,10 +46,18 @@ pub struct SearchReport {
 }
 
 impl Navigator {
-    /// The waypoints still to come, in tiles. A chaser that follows a shared field has none.
+    /// The waypoints still to come before any link, in tiles. A chaser that follows a shared field has none.
     #[inline]
     pub fn waypoints(&self) -> &[Vec2] {
         self.corridor.as_ref().map_or(&[], |corridor| corridor.follower.ahead())
+    }
+
+    /// Those waypoints with their floor, and then the points of each later leg from its link on.
+    pub fn legs(&self) -> impl Iterator<Item = (Floor, &[Vec2])> {
+        self.corridor.iter().flat_map(|corridor| {
+            let later = corridor.later_legs().map(|leg| (leg.floor, leg.points.as_slice()));
+            [(corridor.floor, corridor.follower.ahead())].into_iter().chain(later)
+        })
     }
 
     /// Whether its goal can't be reached, so that the route ends as near as can be.
@@ -56,13 +72,13 @@ impl Navigator {
 
     /// Takes a new order, or none. It walks on meanwhile, so that a stream of orders never stops it.
     #[inline]
-    pub(super) fn give(&mut self, goal: Option<Goal>) {
+    pub(super) fn give(&mut self, goal: Option<Destination>) {
         if goal != self.order.goal() {
             self.begin(goal);
         }
     }
 
-    fn begin(&mut self, goal: Option<Goal>) {
+    fn begin(&mut self, goal: Option<Destination>) {
         self.order.give(goal);
         (self.request, self.report) = (None, None);
         self.corridor.take_if(|_| goal.is_none());
@@ -88,10 +104,20 @@ impl Navigator {
         }
     }
 
+    /// Goes by its own route from now on, and waits for one if it has none.
+    #[inline]
+    pub(super) fn fall_back_on_route(&mut self) {
+        if self.question().is_none() && *self.order.stage() != Stage::Searching {
+            self.apply(Event::WayLost);
+        }
+    }
+
     /// Moves the order on, and drops what its new stage has no use for.
     pub(super) fn apply(&mut self, event: Event) {
         self.order.apply(event);
-        if event == Event::Displaced || !self.order.takes_routes() {
+        if event == Event::Crossing {
+            self.request = None;
+        } else if event == Event::Displaced || !self.order.takes_routes() {
             (self.corridor, self.request) = (None, None);
         }
         match (event, &mut self.corridor) {

@@ -4,7 +4,7 @@ use super::{
     NavGrid, Packs, Searches,
     edits::{Edits, News},
     movement::HasStepped,
-    shared_field::Extent,
+    shared_field::{Extent, distance},
     traffic::Traffic,
 };
 use bevy::prelude::*;
@@ -32,25 +32,24 @@ pub(super) fn refresh(
         [0, 1].map(|n| (Extent::Near(TILES[n]), LEAST_SLACK[n]))[usize::from(count > MANY_PACKS)];
     let pricing_ticks = PRICING_TICKS.0.max(PRICING_TICKS.1 * count as u64);
     for pack in &mut packs.packs {
-        pack.review(&traffic.tolls, has_stepped.seconds(&time));
+        pack.review(&traffic, has_stepped.seconds(&time));
         let near = pack.near.take().filter(|_| edits.news != News::Replaced);
         if !pack.shares_fields() {
             continue;
         }
-        let (mut near, end) = (near.unwrap_or_default(), pack.end(grid.grid()));
+        let (mut near, end) = (near.unwrap_or_default(), pack.end(&grid));
         near.collect(extent, &mut searches);
         let is_due = near.is_idle()
             && near.asked(&searches).is_none_or(|(asked, age)| {
                 let slack = (SLACK.0 * pack.census.nearest).clamp(least_slack, SLACK.1);
-                asked.centre().distance(end.centre()) > slack
-                    || near.is_edited(pack.size, &edits)
+                distance(asked, end) > slack
+                    || near.is_edited(pack, &edits)
                     || (age >= pricing_ticks
                         && (pack.needs_new_prices()
-                            || near.has_old_barriers(&traffic.tolls, pack.key.side)))
+                            || near.has_old_barriers(&traffic, pack.key.side)))
             });
         if is_due {
-            let question = (extent, pack.size, end, pack.prices(&traffic.tolls));
-            near.request(question, (&grid, &edits), &mut searches);
+            near.request((extent, pack), (&grid, &edits, &traffic), &mut searches);
         }
         pack.near = Some(near);
     }

@@ -1,6 +1,6 @@
 //! Places where the grid has opened or become cheaper, and the most that each can save a walker.
 
-use super::edits::EditMark;
+use super::{edits::EditMark, layers::Layer};
 use crate::{
     grid::{Grid, Tile},
     motion::{SPANS, Size, Views},
@@ -10,21 +10,26 @@ use bevy::prelude::*;
 use std::collections::VecDeque;
 
 /// The way round an opening is looked for this many tiles from it, and then that many.
-const MARGINS: [i32; 2] = [3, 20];
+const MARGINS: [i32; 2] = [3, POCKET];
+/// What lies within this many tiles of an opening, and leads no further, is a closed pocket.
+pub(super) const POCKET: i32 = 20;
 /// An area with more tiles than this on a side is taken to save any amount.
 const LARGEST_SIDE: i32 = 6;
 const MOST_REMEMBERED: usize = 1024;
 
-/// An edit that made an area cheaper, with the grid as it was before and after.
+/// An edit that made an area cheaper.
 pub(super) struct Opening {
     pub mark: EditMark,
+    pub layer: Layer,
     pub area: IRect,
-    pub grids: [Grid; 2],
+    /// The grid before and after, unless the area is the end of a new link.
+    pub grids: Option<[Grid; 2]>,
 }
 
 /// An opening, measured.
 pub(super) struct Shortcut {
     pub mark: EditMark,
+    pub layer: Layer,
     pub area: IRect,
     /// For each width of body, the most that it saves.
     savings: [f64; SPANS],
@@ -43,21 +48,23 @@ pub(super) struct Shortcuts {
 
 impl Shortcuts {
     /// Measures an opening for bodies of these sizes. For others it may save any amount.
-    pub async fn add(&mut self, opening: Opening, sizes: &[Size]) {
+    pub async fn add(&mut self, opening: Opening, sizes: impl Iterator<Item = Size>) {
         let mut savings = [f64::INFINITY; SPANS];
-        for &size in sizes {
+        for size in sizes {
             for margin in MARGINS {
                 if savings[size.index()].is_infinite() {
                     savings[size.index()] = opening.most_saved(size, margin).await;
                 }
             }
         }
-        let Opening { mark, area, .. } = opening;
-        let touches = |earlier: &&Shortcut| !earlier.area.inflate(1).intersect(area).is_empty();
+        let Opening { mark, layer, area, .. } = opening;
+        let touches = |earlier: &&Shortcut| {
+            earlier.layer == layer && !earlier.area.inflate(1).intersect(area).is_empty()
+        };
         let chain = self.known.iter().rfind(touches).map_or((mark, savings), |earlier| {
             (earlier.chain.0, std::array::from_fn(|index| earlier.chain.1[index] + savings[index]))
         });
-        self.known.push_back(Shortcut { mark, area, savings, chain });
+        self.known.push_back(Shortcut { mark, layer, area, savings, chain });
         if self.known.len() > MOST_REMEMBERED {
             self.known.pop_front();
             self.first = self.known[0].mark;
@@ -92,13 +99,15 @@ impl Opening {
     /// A way through the area enters and leaves by the ring of blocks around it, so it saves no more
     /// than some pair of those do.
     async fn most_saved(&self, size: Size, margin: i32) -> f64 {
-        if self.area.size().max_element() > LARGEST_SIDE {
+        let Some(grids) =
+            self.grids.as_ref().filter(|_| self.area.size().max_element() <= LARGEST_SIDE)
+        else {
             return f64::INFINITY;
-        }
+        };
         let inner = blocks_over(self.area, size);
         let (corner, sides) =
             (inner.min - margin, inner.size() + 2 * margin + i32::from(size.span()) - 1);
-        let [before, after] = self.grids.each_ref().map(|grid| {
+        let [before, after] = grids.each_ref().map(|grid| {
             let cost = |tile: Tile| grid.cost(tile.offset(corner.x, corner.y));
             let window = Grid::from_fn(sides.x as u32, sides.y as u32, cost)
                 .expect("it is a small part of a grid");

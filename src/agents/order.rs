@@ -2,7 +2,7 @@
 //! world.
 
 use super::{AgentState, Failure, progress::Progress};
-use crate::grid::Tile;
+use crate::motion::{Aim, Shape};
 use bevy::prelude::*;
 
 /// An agent's latest order, and how far it has got.
@@ -10,7 +10,7 @@ use bevy::prelude::*;
 pub(super) struct Order {
     id: OrderId,
     /// `None` once the order is over or withdrawn.
-    goal: Option<Goal>,
+    goal: Option<Destination>,
     stage: Stage,
     /// What the game was last told of this order.
     announced: Option<Outcome>,
@@ -20,10 +20,20 @@ pub(super) struct Order {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct OrderId(u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
-    Tile(Tile),
+impl OrderId {
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Destination {
+    Place(Aim),
     Entity(Entity),
+    /// Its post in a formation.
+    Post,
+    /// A stop of an itinerary that names no place, or none yet.
+    Undecided,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,14 +48,17 @@ pub(super) enum Stage {
     },
     /// It is at the goal, or with the group around it.
     Arrived {
-        goal: Tile,
+        goal: Option<Aim>,
         place: Place,
     },
     /// It is as near as it can get, or with the group that is.
     Unreachable {
         place: Place,
     },
+    /// It is within reach of its target, or at its post.
     InReach,
+    /// It is on a link.
+    Crossing,
     /// Its target is disabled.
     Suspended,
     TargetLost,
@@ -81,7 +94,11 @@ pub(super) enum Event {
     WayLost,
     /// It came to the end of its way, or to the group that stands there.
     WayEnded(Place),
-    /// It was teleported, resized or enabled again.
+    /// Its stop is over, wherever it is.
+    Done(Place),
+    /// It is on a link, until it is [`Free`](Self::Free).
+    Crossing,
+    /// It was teleported, resized, enabled again or given another profile.
     Displaced,
     CameInReach,
     LeftReach,
@@ -110,19 +127,24 @@ impl Way {
 impl Stage {
     /// The stage that an order with this goal, or an agent with no order, is in after `event`.
     #[inline]
-    fn after(self, event: Event, goal: Option<Goal>) -> Self {
-        use Stage::*;
+    fn after(self, event: Event, goal: Option<Destination>) -> Self {
+        use {
+            Destination::{Entity, Post, Undecided},
+            Stage::*,
+        };
         let start = if goal.is_some() { Searching } else { Idle };
         match (self, event, goal) {
-            (_, Event::TargetGone, Some(Goal::Entity(_))) => TargetLost,
+            (_, Event::Crossing, _) => Crossing,
+            (_, Event::TargetGone, Some(Entity(_) | Undecided)) => TargetLost,
             (_, Event::Hindered(cause), _) => Hindered(cause),
-            (_, Event::TargetDisabled, Some(Goal::Entity(_))) => Suspended,
-            (Hindered(_) | Suspended, Event::Free, _) => start,
-            (Hindered(_) | Suspended, ..) => self,
+            (_, Event::TargetDisabled, Some(Entity(_) | Undecided)) => Suspended,
+            (_, Event::Done(place), Some(Undecided)) => Arrived { goal: None, place },
+            (Hindered(_) | Suspended | Crossing, Event::Free, _) => start,
+            (Hindered(_) | Suspended | Crossing, ..) => self,
 
             (Walking { .. } | Unreachable { .. } | Arrived { .. }, Event::Displaced, _) => start,
             (_, _, None) => self,
-            (_, Event::CameInReach, Some(Goal::Entity(_))) => InReach,
+            (_, Event::CameInReach, Some(Entity(_) | Post)) => InReach,
             (InReach, Event::LeftReach, _) => Searching,
             (InReach, ..) => self,
 
@@ -131,9 +153,9 @@ impl Stage {
             (_, Event::WayLost, _) => Searching,
             (Walking { way, .. }, Event::WayEnded(place), Some(goal)) => match goal {
                 _ if way.is_cut_off() => Unreachable { place },
-                Goal::Tile(goal) => Arrived { goal, place },
+                Destination::Place(goal) => Arrived { goal: Some(goal), place },
                 // The target has moved on.
-                Goal::Entity(_) => Searching,
+                _ => Searching,
             },
             _ => self,
         }
@@ -147,7 +169,7 @@ impl Order {
     }
 
     #[inline]
-    pub fn goal(&self) -> Option<Goal> {
+    pub fn goal(&self) -> Option<Destination> {
         self.goal
     }
 
@@ -157,7 +179,7 @@ impl Order {
     }
 
     /// Begins a new order, or withdraws this one. Repeating the one that stands changes nothing.
-    pub fn give(&mut self, goal: Option<Goal>) {
+    pub fn give(&mut self, goal: Option<Destination>) {
         if goal != self.goal {
             let stage = if goal.is_some() { Stage::Searching } else { Stage::Idle };
             // Withdrawing an order is no news of what hinders the agent.
@@ -188,23 +210,38 @@ impl Order {
         }
     }
 
-    /// Names its goal, or the one that it has reached, to tell those who share it. With none it is 0.
+    /// The place that it is to go to, or has reached.
+    #[inline]
+    pub fn aim(&self) -> Option<Aim> {
+        match (self.goal, &self.stage) {
+            (Some(Destination::Place(aim)), _) => Some(aim),
+            (None, &Stage::Arrived { goal, .. }) => goal,
+            _ => None,
+        }
+    }
+
+    /// Names its target or its tile, to tell those who share it. With neither it is 0: any other
+    /// place must be reached in person.
     #[inline]
     pub fn group(&self) -> u32 {
         let coordinate = |value: i32| (value.clamp(-1, (1 << 15) - 3) + 2) as u32;
-        match (self.goal, &self.stage) {
-            (Some(Goal::Entity(target)), _) => 1 << 31 | target.index_u32(),
-            (Some(Goal::Tile(goal)), _) | (None, &Stage::Arrived { goal, .. }) => {
-                coordinate(goal.x) << 15 | coordinate(goal.y)
+        match (self.goal, self.aim()) {
+            (Some(Destination::Entity(target)), _) => 1 << 31 | target.index_u32(),
+            (_, Some(Aim { tile, shape: Shape::Tile, .. })) => {
+                coordinate(tile.x) << 15 | coordinate(tile.y)
             }
-            (None, _) => 0,
+            _ => 0,
         }
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        matches!(self.stage, Stage::Searching | Stage::Walking { .. } | Stage::Crossing)
     }
 
     /// Whether it waits for [`Event::Free`].
     #[inline]
     pub fn is_held(&self) -> bool {
-        matches!(self.stage, Stage::Hindered(_) | Stage::Suspended)
+        matches!(self.stage, Stage::Hindered(_) | Stage::Suspended | Stage::Crossing)
     }
 
     /// Whether a route of its own could be of use.
@@ -222,7 +259,7 @@ impl Order {
     pub fn take_news(&mut self) -> Option<Outcome> {
         let outcome = match (self.stage, self.goal) {
             (Stage::Arrived { .. }, _) => Some(Outcome::Arrived),
-            (Stage::InReach, Some(Goal::Entity(target))) => Some(Outcome::Caught(target)),
+            (Stage::InReach, Some(Destination::Entity(target))) => Some(Outcome::Caught(target)),
             (Stage::Unreachable { .. }, _) => Some(Outcome::Failed(Failure::Unreachable)),
             (Stage::TargetLost, _) => Some(Outcome::Failed(Failure::TargetLost)),
             (Stage::Hindered(cause), _) => Some(Outcome::Failed(cause)),
@@ -244,7 +281,9 @@ impl Order {
             Stage::Walking { .. } => AgentState::Moving,
             Stage::Arrived { .. } => AgentState::Arrived,
             Stage::Unreachable { .. } => AgentState::Unreachable,
+            Stage::InReach if self.goal == Some(Destination::Post) => AgentState::Arrived,
             Stage::InReach => AgentState::InReach,
+            Stage::Crossing => AgentState::Crossing,
             Stage::Suspended => AgentState::TargetDisabled,
             Stage::TargetLost => AgentState::TargetLost,
             Stage::Hindered(cause) => cause.into(),
@@ -255,14 +294,20 @@ impl Order {
 #[cfg(test)]
 mod tests {
     use super::{Event::*, *};
+    use crate::grid::{Floor, Tile};
 
-    const GO: Option<Goal> = Some(Goal::Tile(Tile::new(3, 2)));
-    const CHASE: Option<Goal> = Some(Goal::Entity(Entity::PLACEHOLDER));
+    const GO: Option<Destination> = Some(Destination::Place(Aim {
+        tile: Tile::new(3, 2),
+        floor: Floor::GROUND,
+        shape: Shape::Tile,
+    }));
+    const CHASE: Option<Destination> = Some(Destination::Entity(Entity::PLACEHOLDER));
     const ALL_THE_WAY: Event = WayFound(Way::Route { cut_off: false });
     const PART_OF_THE_WAY: Event = WayFound(Way::Route { cut_off: true });
     const END: Event = WayEnded(Place { end: Vec2::ZERO, distance: 0.0 });
     const NO_ROOM: Event = Hindered(Failure::NoRoom);
-    const EVENTS: [Event; 12] = [
+    const EVENTS: [Event; 13] = [
+        Crossing,
         ALL_THE_WAY,
         PART_OF_THE_WAY,
         WayFound(Way::Straight),
@@ -278,7 +323,7 @@ mod tests {
     ];
 
     /// The state after the events, and all that was announced on the way.
-    fn life(goal: Option<Goal>, events: &[Event]) -> (AgentState, Vec<Outcome>) {
+    fn life(goal: Option<Destination>, events: &[Event]) -> (AgentState, Vec<Outcome>) {
         let mut order = Order::default();
         order.give(goal);
         let news = events.iter().filter_map(|&event| {
@@ -338,11 +383,11 @@ mod tests {
     #[test]
     fn no_run_of_events_ends_an_order_falsely_or_loses_it() {
         for (goal, run) in
-            [GO, CHASE].into_iter().flat_map(|goal| (0..12usize.pow(4)).map(move |run| (goal, run)))
+            [GO, CHASE].into_iter().flat_map(|goal| (0..13usize.pow(4)).map(move |run| (goal, run)))
         {
             let mut order = Order::default();
             order.give(goal);
-            for event in [1, 12, 144, 1728].map(|digit| EVENTS[run / digit % 12]) {
+            for event in [1, 13, 169, 2197].map(|digit| EVENTS[run / digit % 13]) {
                 let before = order;
                 order.apply(event);
                 assert_eq!(order.id(), before.id());

@@ -1,106 +1,138 @@
 //! Notices new, changed and withdrawn orders, and announces what became of them.
 
 use super::{
-    Arrived, Body, Caught, Chase, Failed, Failure, MoveTo, NavGrid, Navigator, Packs, Side, Solid,
-    order::{Event, Goal, OrderId, Outcome},
-    packs::Target,
+    AgentState, Arrived, Body, Caught, Chase, Failed, Failure, InFormation, Itinerary, MoveTo,
+    NavGrid, Navigator, Packs, Reached, Side, Solid,
+    errands::{Conclusion, Errand},
+    order::{Destination, Event, OrderId, Outcome},
     steering::Steering,
+    targets::Targets,
 };
-use crate::{grid::Tile, search::Barrier};
+use crate::{
+    grid::{Location, Tile},
+    search::Barrier,
+};
 use bevy::{
     ecs::{component::ComponentIdFor, entity_disabling::Disabled, query::Allow},
     prelude::*,
 };
 
-/// An agent has one order at a time.
-pub(super) fn take_move(
-    inserted: On<Insert, MoveTo>,
-    mut holders: Query<(&MoveTo, Has<Chase>, Option<&mut Navigator>), Allow<Disabled>>,
+type Holders<'w, 's> = Query<
+    'w,
+    's,
+    (
+        Option<&'static MoveTo>,
+        Has<Itinerary>,
+        Option<&'static Chase>,
+        Option<&'static mut Navigator>,
+    ),
+    Allow<Disabled>,
+>;
+
+/// An agent has one order at a time. Of those that are given together a `MoveTo` stands, and else an
+/// `Itinerary`.
+pub(super) fn take(
+    inserted: On<Insert, (MoveTo, Itinerary, Chase)>,
+    ids: (ComponentIdFor<MoveTo>, ComponentIdFor<Itinerary>),
+    mut holders: Holders,
     mut commands: Commands,
 ) {
-    let Ok((order, chases, navigator)) = holders.get_mut(inserted.entity) else { return };
-    navigator.into_iter().for_each(|mut navigator| navigator.give(Some(Goal::Tile(order.0))));
-    if chases {
-        commands.entity(inserted.entity).try_remove::<Chase>();
+    let Ok((move_to, has_itinerary, chase, navigator)) = holders.get_mut(inserted.entity) else {
+        return;
+    };
+    let is_new = |id| inserted.trigger().components.contains(&id);
+    let (moves, travels) = (is_new(ids.0.get()), is_new(ids.1.get()));
+    let goal = match (move_to.filter(|_| moves), chase.filter(|_| !travels)) {
+        (Some(order), _) => Some(order.destination()),
+        (None, chase) => chase.map(|order| Destination::Entity(order.target)),
+    };
+    if let Some((mut navigator, goal)) = navigator.zip(goal) {
+        navigator.give(Some(goal));
+    }
+    let mut agent = commands.entity(inserted.entity);
+    if move_to.is_some() && !moves {
+        agent.try_remove::<MoveTo>();
+    }
+    if has_itinerary && (moves || !travels) {
+        agent.try_remove::<Itinerary>();
+    }
+    if chase.is_some() && (moves || travels) {
+        agent.try_remove::<Chase>();
     }
 }
 
-/// Of two orders that are given together, the `MoveTo` stands.
-pub(super) fn take_chase(
-    inserted: On<Insert, Chase>,
-    move_to: ComponentIdFor<MoveTo>,
-    mut holders: Query<(&Chase, Has<MoveTo>, Option<&mut Navigator>), Allow<Disabled>>,
-    mut commands: Commands,
+pub(super) fn drop_errand(
+    removed: On<Remove, Itinerary>,
+    mut errands: Query<&mut Errand, Allow<Disabled>>,
 ) {
-    let Ok((order, moves, navigator)) = holders.get_mut(inserted.entity) else { return };
-    if inserted.trigger().components.contains(&move_to.get()) {
-        return;
-    }
-    navigator
-        .into_iter()
-        .for_each(|mut navigator| navigator.give(Some(Goal::Entity(order.target))));
-    if moves {
-        commands.entity(inserted.entity).try_remove::<MoveTo>();
+    errands.get_mut(removed.entity).into_iter().for_each(|mut errand| *errand = default());
+}
+
+impl MoveTo {
+    #[inline]
+    fn destination(self) -> Destination {
+        Destination::Place(Location::from(self.0).into())
     }
 }
 
 pub(super) fn read(
-    grid: Res<NavGrid>,
+    (map, posts): (Res<NavGrid>, Res<super::posts::Posts>),
     mut packs: ResMut<Packs>,
     mut agents: Query<(
-        &Body,
-        &mut Navigator,
-        &mut Steering,
-        Option<&MoveTo>,
-        Option<&Chase>,
-        Option<&Side>,
-        Has<Solid>,
+        (Entity, &Body, &mut Navigator, &mut Steering),
+        (Option<&MoveTo>, Option<(&Itinerary, &Errand)>, Option<&Chase>, Has<InFormation>),
+        (Option<&Side>, Has<Solid>),
     )>,
-    targets: Query<(&Transform, Option<&Body>, Has<Disabled>), Allow<Disabled>>,
+    targets: Targets,
 ) {
-    let locate = |target: Entity| match targets.get(target) {
-        Err(_) => Err(Event::TargetGone),
-        Ok((.., true)) => Err(Event::TargetDisabled),
-        Ok((transform, body, _)) => {
-            let point = grid.from_world(transform.translation.xy());
-            let (position, radius) =
-                body.map_or((point, 0.0), |body| (body.position, body.size.radius()));
-            point
-                .is_finite()
-                .then_some(Target { position, radius })
-                .ok_or(Event::Hindered(Failure::InvalidTarget))
-        }
-    };
     packs.recount();
-    for (body, mut navigator, steering, move_to, chase, side, is_solid) in &mut agents {
+    for ((entity, body, mut navigator, steering), orders, (side, is_solid)) in &mut agents {
         let (steering, side) = (steering.into_inner(), side.map(|side| side.0));
         let barrier =
             if is_solid { side.map_or(Barrier::Shut, Barrier::OpenTo) } else { Barrier::Open };
-        let chase = chase.filter(|_| move_to.is_none());
-        let goal = move_to
-            .map(|order| Goal::Tile(order.0))
-            .or(chase.map(|order| Goal::Entity(order.target)));
         (steering.side, steering.barrier) = (side, barrier);
-        steering.reach = chase.map_or(0.0, |order| order.reach);
-        let pack = chase.map(|order| {
-            let index = packs.join(order.target, body, steering, locate)?;
-            (!order.reach.is_nan()).then_some(index).ok_or(Event::Hindered(Failure::InvalidTarget))
-        });
-        steering.pack = pack.and_then(Result::ok);
-        if std::mem::replace(&mut steering.goal, goal) != goal || matches!(pack, Some(Err(_))) {
-            steering.coasting = 0;
+        let (mut pack, mut event) = (None, None);
+        let goal = match orders {
+            (Some(order), ..) => Some(order.destination()),
+            (_, Some((_, errand)), ..) => {
+                event = errand.event;
+                errand.destination
+            }
+            (_, _, Some(&Chase { target, reach }), _) => {
+                steering.reach = reach;
+                match packs.join(target, body, steering, |it| targets.locate(&map, it)) {
+                    Ok(_) if reach.is_nan() => {
+                        event = Some(Event::Hindered(Failure::InvalidTarget))
+                    }
+                    Ok(index) => pack = Some(index),
+                    Err(cause) => event = Some(cause),
+                }
+                Some(Destination::Entity(target))
+            }
+            (.., is_member) => {
+                (is_member && posts.0.contains_key(&entity)).then_some(Destination::Post)
+            }
+        };
+        steering.pack = pack;
+        if pack.is_none() {
+            steering.reach = 0.0;
+        }
+        if steering.goal != goal || event.is_some() {
+            (steering.goal, steering.coasting) = (goal, 0);
         }
         if steering.coasting > 0 {
             continue;
         }
         navigator.give(goal);
-        match (pack, body.fault) {
-            (Some(Err(Event::TargetGone)), _) => navigator.apply(Event::TargetGone),
-            (_, Some(cause)) => navigator.apply(Event::Hindered(cause)),
-            (Some(Err(event)), _) => navigator.apply(event),
-            _ if navigator.order.is_held() => navigator.apply(Event::Free),
-            _ => {}
-        }
+        let event = match (event, body.fault) {
+            _ if body.is_crossing => Event::Crossing,
+            (Some(Event::TargetGone), _) => Event::TargetGone,
+            (_, Some(cause)) => Event::Hindered(cause),
+            (Some(event), _) => event,
+            _ if navigator.order.is_held() => Event::Free,
+            _ => continue,
+        };
+        navigator.apply(event);
     }
 }
 
@@ -116,24 +148,54 @@ pub(super) struct News {
 /// agent its next.
 pub(super) fn announce(news: Vec<News>) -> impl Command {
     move |world: &mut World| {
-        for &News { entity, order, outcome, .. } in &news {
-            let Ok(mut agent) = world.get_entity_mut(entity) else { continue };
-            let is_latest = agent.get::<Navigator>().is_some_and(|now| now.order.id() == order);
-            match outcome {
-                Outcome::Arrived if is_latest => _ = agent.remove::<MoveTo>(),
-                Outcome::Failed(Failure::TargetLost) if is_latest => _ = agent.remove::<Chase>(),
-                _ => {}
-            }
-        }
-        for News { entity, outcome, tile, .. } in news {
+        let conclusions: Vec<_> = news.iter().map(|news| conclude(world, news)).collect();
+        for (News { entity, outcome, tile, .. }, (reached, is_told)) in
+            news.into_iter().zip(conclusions)
+        {
             // An observer's commands may have despawned it.
-            world.flush();
+            let is_there = |world: &mut World| {
+                world.flush();
+                world.get_entity(entity).is_ok()
+            };
+            if let Some(goal) = reached.filter(|_| is_there(world)) {
+                world.trigger(Reached { entity, goal });
+            }
             match outcome {
-                _ if world.get_entity(entity).is_err() => {}
+                _ if !is_told || !is_there(world) => {}
                 Outcome::Arrived => world.trigger(Arrived { entity, tile }),
                 Outcome::Caught(target) => world.trigger(Caught { entity, target }),
                 Outcome::Failed(cause) => world.trigger(Failed { entity, cause }),
             }
         }
     }
+}
+
+/// Ends an order, or moves it on. Returns the stop that was reached, and whether the game is to be
+/// told of the outcome itself.
+fn conclude(world: &mut World, news: &News) -> (Option<super::Goal>, bool) {
+    let Ok(mut agent) = world.get_entity_mut(news.entity) else { return (None, false) };
+    if agent.get::<Navigator>().is_none_or(|now| now.order.id() != news.order) {
+        return (None, true);
+    }
+    let Ok((mut itinerary, mut errand, mut state)) =
+        agent.get_components_mut::<(&mut Itinerary, &mut Errand, &mut AgentState)>()
+    else {
+        match news.outcome {
+            Outcome::Arrived => _ = agent.remove::<MoveTo>(),
+            Outcome::Failed(Failure::TargetLost) => _ = agent.remove::<Chase>(),
+            _ => {}
+        }
+        return (None, true);
+    };
+    let reached = match errand.conclude(&mut itinerary, news.outcome) {
+        Conclusion::None => return (None, news.outcome != Outcome::Arrived),
+        Conclusion::Silent => None,
+        Conclusion::Ended(reached) => reached,
+    };
+    let is_over = itinerary.stops.is_empty();
+    match is_over {
+        true => _ = agent.remove::<Itinerary>(),
+        false => *state = AgentState::Searching,
+    }
+    (reached, is_over || news.outcome != Outcome::Arrived)
 }

@@ -1,13 +1,13 @@
 //! The chasers of each target, and how they are getting on.
 
 use super::{
-    Body, far_fields::FarField, order::Event, progress::Hold, shared_field::SharedField,
-    steering::Steering,
+    Body, NavGrid, far_fields::FarField, layers::Layer, order::Event, progress::Hold,
+    shared_field::SharedField, steering::Steering, targets::Target, traffic::Traffic,
 };
 use crate::{
-    grid::{Grid, Tile},
+    grid::{Floor, Grid, Location},
     motion::{FieldHeading, Size},
-    search::{Flow, FlowField, Prices, Tolls},
+    search::{Flow, FlowField, Prices},
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 
@@ -16,8 +16,10 @@ const FIELD_FROM: u32 = 16;
 /// A pack stops trying new ways, and comes to rest, when for this many seconds none has come nearer
 /// than ever and most have stood.
 const LIVELY: f32 = 4.0;
+/// A target on another floor counts as this many tiles further off.
+const OTHER_FLOOR: f32 = 40.0;
 
-/// The chasers, grouped by their target, their width and their side.
+/// The chasers, grouped by their target, their kind, their width and their side.
 #[derive(Resource, Default)]
 pub struct Packs {
     pub(super) packs: Vec<Pack>,
@@ -29,15 +31,9 @@ pub struct Packs {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct PackKey {
     pub target: Entity,
+    pub kind: u8,
     pub span: u8,
     pub side: Option<u8>,
-}
-
-/// A chased body.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Target {
-    pub position: Vec2,
-    pub radius: f32,
 }
 
 pub(super) struct Pack {
@@ -50,7 +46,7 @@ pub(super) struct Pack {
     pub far: Option<u8>,
     pub has_been_cut_off: bool,
     /// Its target's tile, its number and the barriers to it, and whether those have just changed.
-    circumstances: (Tile, u32, u64),
+    circumstances: (Location, u32, u64),
     is_disturbed: bool,
     /// The seconds since it was disturbed or got nearer, and since any member waited.
     stale: f32,
@@ -81,8 +77,8 @@ pub(super) struct Census {
 impl Census {
     /// Counts in a chaser that is `offset` short of its target.
     #[inline]
-    fn add(&mut self, offset: Vec2, is_disturbed: bool, chaser: &mut Steering) {
-        let distance = offset.length();
+    fn add(&mut self, offset: Vec2, is_level: bool, is_disturbed: bool, chaser: &mut Steering) {
+        let distance = offset.length() + if is_level { 0.0 } else { OTHER_FLOOR };
         if self.members == 0 || distance < self.nearest {
             self.nearest = distance;
         }
@@ -120,7 +116,7 @@ impl Packs {
     pub fn fields(&self) -> impl Iterator<Item = &FlowField> {
         let near = self.packs.iter().filter(|pack| pack.key.span == 1).flat_map(|pack| &pack.near);
         let far = self.far_fields.iter().filter(|far| far.key.span == 1).map(|far| &far.shared);
-        near.map(Box::as_ref).chain(far).flat_map(|shared| &shared.field)
+        near.map(Box::as_ref).chain(far).flat_map(|shared| &shared.fields)
     }
 
     #[inline]
@@ -146,7 +142,7 @@ impl Packs {
         locate: impl Fn(Entity) -> Result<Target, Event>,
     ) -> Result<u32, Event> {
         let (size, last) = (body.size, chaser.pack);
-        let key = PackKey { target, span: size.span(), side: chaser.side };
+        let key = PackKey { target, kind: body.layer.kind, span: size.span(), side: chaser.side };
         let index = last.filter(|_| self.get(last).is_some_and(|pack| pack.key == key));
         let index = index.unwrap_or_else(|| {
             *self.index.entry(key).or_insert_with(|| {
@@ -174,27 +170,29 @@ impl Packs {
         if pack.census.members == 0 {
             pack.target = locate(key.target)?;
         }
-        pack.census.add(pack.target.position - body.position, pack.is_disturbed, chaser);
+        let is_level = pack.target.floor == body.floor();
+        pack.census.add(pack.target.position - body.position, is_level, pack.is_disturbed, chaser);
         Ok(index)
     }
 
-    /// What a pack's far field says under a point.
+    /// What a pack's far field says under a body.
     #[inline]
-    pub(super) fn far_flow(&self, pack: Option<u32>, point: Vec2) -> Option<Flow> {
+    pub(super) fn far_flow(&self, pack: Option<u32>, body: &Body) -> Option<Flow> {
         let far = &self.far_fields[usize::from(self.get(pack)?.far?)];
-        far.shared.field.as_ref()?.at(Tile::containing(point))
+        far.shared.on(body.floor())?.at(body.tile())
     }
 
-    /// Where a pack's fields carry a body, and whether it is beyond the near one.
+    /// The field that carries a body and where to, and whether it is beyond the near one.
     #[inline]
-    pub(super) fn heading(
-        &self,
-        pack: &Pack,
+    pub(super) fn heading<'a>(
+        &'a self,
+        pack: &'a Pack,
         grid: &Grid,
-        position: Vec2,
-    ) -> (Option<FieldHeading>, bool) {
-        let read = |shared: &SharedField| {
-            FieldHeading::at(shared.field.as_ref()?, grid, pack.size, position)
+        body: &Body,
+    ) -> (Option<(&'a FlowField, FieldHeading)>, bool) {
+        let read = |shared: &'a SharedField| {
+            let field = shared.on(body.floor())?;
+            Some((field, FieldHeading::at(field, grid, pack.size, body.position)?))
         };
         match pack.near.as_deref().and_then(read) {
             Some(near) => (Some(near), false),
@@ -207,10 +205,10 @@ impl Packs {
 
 impl Pack {
     /// Takes in the census.
-    pub fn review(&mut self, tolls: &Tolls, seconds: f32) {
+    pub fn review(&mut self, traffic: &Traffic, seconds: f32) {
         let Census { members, gains, waiting, walking, is_cut_off, pressure, .. } = self.census;
         self.has_been_cut_off |= is_cut_off;
-        let circumstances = (self.target_tile(), members, tolls.barriers_to(self.key.side));
+        let circumstances = (self.target.location(), members, traffic.barriers_to(self.key.side));
         if circumstances.0 != self.circumstances.0 {
             self.far_side = None;
         }
@@ -242,20 +240,31 @@ impl Pack {
         self.far_side.filter(|_| self.census.pressure != Vec2::ZERO)
     }
 
-    pub fn prices(&self, tolls: &Tolls) -> Prices {
-        let Target { position, radius } = self.target;
-        let free = (position, radius + self.census.longest_reach.max(0.7));
-        Prices { tolls: tolls.clone(), side: self.key.side, span: self.key.span, free }
+    /// The tolls that it pays on each floor.
+    pub fn prices(&self, map: &NavGrid, traffic: &Traffic) -> Vec<Prices> {
+        let (PackKey { span, side, .. }, flies) =
+            (self.key, map.kind(self.key.kind).profile.flies());
+        let on = |floor| Prices {
+            tolls: traffic.tolls(floor, flies),
+            side,
+            span,
+            free: self.free_ground(floor),
+        };
+        map.floors().map(on).collect()
     }
 
-    #[inline]
-    pub fn target_tile(&self) -> Tile {
-        Tile::containing(self.target.position)
+    /// The middle and the radius of the disc around its target where it pays none.
+    pub fn free_ground(&self, floor: Floor) -> (Vec2, f32) {
+        let Target { position, radius, .. } = self.target;
+        let radius = radius + self.census.longest_reach.max(0.7);
+        if floor == self.target.floor { (position, radius) } else { default() }
     }
 
     /// The block that its fields should lead to.
-    pub fn end(&self, grid: &Grid) -> Tile {
-        self.size.block_at(grid, self.target_tile().centre())
+    pub fn end(&self, map: &NavGrid) -> Location {
+        let Location { floor, tile } = self.target.location();
+        let grid = &map.layer(Layer { kind: self.key.kind, floor }).grid;
+        floor.at(self.size.block_at(grid, tile.centre()))
     }
 
     #[inline]
@@ -263,8 +272,9 @@ impl Pack {
         self.census.members >= FIELD_FROM
     }
 
-    pub fn near_field(&self) -> Option<&FlowField> {
-        self.near.as_ref()?.field.as_ref()
+    #[inline]
+    pub fn near_field(&self, floor: Floor) -> Option<&FlowField> {
+        self.near.as_ref()?.on(floor)
     }
 
     /// Whether a member needs a route of its own, rather than a field that is there or on its way.

@@ -2,6 +2,7 @@
 
 use super::{
     Body, NavGrid, Navigator,
+    crossings::THRESHOLD,
     order::{Event, Place, Stage, Way},
     packs::{Pack, Packs},
     steering::Steering,
@@ -29,11 +30,12 @@ pub(super) fn pursue(
 ) -> Option<(Vec2, f32)> {
     let reach = steering.reach;
     steering.is_far = false;
-    let (grid, to_target) = (map.grid(), pack.target.position - body.position);
+    let (grid, to_target) = (map.under(body), pack.target.position - body.position);
     let gap = to_target.length() - body.size.radius() - pack.target.radius;
     let was_in_reach = *navigator.order.stage() == Stage::InReach;
     let slack = if was_in_reach { REACH_SLACK } else { 0.0 };
     let stop = match gap - reach.max(0.0) {
+        _ if pack.target.floor != body.floor() => None,
         _ if gap <= reach + slack => Some(reach),
         short if short <= LAST_STEPS.max(body.size.radius() / 2.0) => {
             stop(grid, pack, reach, gap, body)
@@ -54,16 +56,23 @@ pub(super) fn pursue(
         return Some((to_target.normalize_or_zero(), to_target.length()));
     }
 
-    let is_joined = || map.views().joins(body.size, body.position, pack.target_tile());
-    let (field, is_far) = packs.heading(pack, grid, body.position);
-    steering.is_far = is_far && pack.near_field().is_some();
-    let Some(field) = field else {
-        let has_own_route = navigator.question().is_some();
-        if !has_own_route && *navigator.order.stage() != Stage::Searching {
-            navigator.apply(Event::WayLost);
-        }
+    let is_joined = || map.joins(body, pack.target.location().into());
+    let (field, is_far) = packs.heading(pack, grid, body);
+    steering.is_far = is_far && pack.near_field(default()).is_some();
+    let Some((flow, field)) = field else {
+        navigator.fall_back_on_route();
         return None;
     };
+    if field.is_at_end {
+        let block = body.size.block_at(grid, body.position);
+        if let Some(exit) = flow.exit_at(block) {
+            let (heading, distance) =
+                (body.size.centre(block) - body.position).normalize_and_length();
+            steering.at_link = (distance < THRESHOLD).then_some(exit);
+            navigator.walk(Way::Field { cut_off: field.cut_off });
+            return Some((if distance > 0.05 { heading } else { Vec2::ZERO }, field.remaining));
+        }
+    }
     let has_stopped = matches!(navigator.order.stage(), Stage::Unreachable { .. });
     navigator.walk(Way::Field { cut_off: field.cut_off });
     if field.heading != Vec2::ZERO && !(has_stopped && field.is_at_end && field.cut_off) {
@@ -98,7 +107,8 @@ pub(super) fn close_ring(pack: &Pack, reach: f32, body: &Body) -> Vec2 {
 #[inline]
 pub(super) fn is_at_gap(pack: &Pack, reach: f32, body: &Body) -> bool {
     let nearest = pack.target.radius + reach + 1.9 * body.size.radius();
-    pack.target.position.distance_squared(body.position) < nearest * nearest
+    pack.target.floor == body.floor()
+        && pack.target.position.distance_squared(body.position) < nearest * nearest
 }
 
 /// The heading of a distant chaser whose way takes long to find: straight on, while that is safe.
@@ -109,7 +119,8 @@ pub(super) fn set_off(grid: &Grid, pack: &Pack, body: &Body) -> Vec2 {
             <= dearest_sidestep(body.ground_cost)
     };
     let ways = [heading, Vec2::X * heading.x.signum(), Vec2::Y * heading.y.signum()];
-    let mut ways = ways.into_iter().filter(|way| distance > DISTANT && way.dot(heading) > 0.2);
+    let is_distant = distance > DISTANT && pack.target.floor == body.floor();
+    let mut ways = ways.into_iter().filter(|way| is_distant && way.dot(heading) > 0.2);
     ways.find(is_firm).unwrap_or_default()
 }
 
@@ -120,8 +131,9 @@ fn stop(grid: &Grid, pack: &Pack, reach: f32, gap: f32, body: &Body) -> Option<f
     let aim = body.position.move_towards(target.position, gap - reach + 0.02);
     let end = size.slide(grid, body.position, aim);
     let gap_at_end = end.distance(target.position) - size.radius() - target.radius;
-    let is_on_its_tile =
-        || size.block_at(grid, body.position) == size.block_at(grid, pack.target_tile().centre());
+    let is_on_its_tile = || {
+        size.block_at(grid, body.position) == size.block_at(grid, target.location().tile.centre())
+    };
     let is_firm = || {
         grid.line_cost(body.position, end)
             <= body.position.distance(end) * dearest_sidestep(body.ground_cost) + 1e-3

@@ -1,21 +1,18 @@
 //! Asks for routes when they are needed, and takes up the answers.
 
 use super::{
-    Body, NavGrid, Navigator, Packs, SearchReport, Searches, Urgent,
+    Body, NavGrid, Navigator, SearchReport, Searches, Urgent,
     corridor::{Corridor, Fitness, Question},
-    detours::prices,
     edits::{Edits, News},
-    gatherings::Gatherings,
-    navigator::Request,
-    order::{Event, Goal, Stage, Way},
-    steering::Steering,
+    navigator::{Answer, Request},
+    order::{Destination, Event, Stage, Way},
+    steering::{Steering, Surroundings},
     tables::TableUpkeep,
-    traffic::Traffic,
 };
 use crate::{
-    grid::Tile,
     jobs::{Priority, timed},
-    motion::{Dormant, Effort, Plan, has_toll_ahead},
+    motion::{Aim, Course, Effort, has_toll_ahead},
+    search::Prices,
 };
 use bevy::prelude::*;
 use std::time::Duration;
@@ -43,39 +40,39 @@ pub(super) struct Load {
 }
 
 pub(super) fn collect_and_request(
-    (grid, edits, packs, traffic): (Res<NavGrid>, Res<Edits>, Res<Packs>, Res<Traffic>),
-    gatherings: Res<Gatherings>,
+    (surroundings, edits): (Surroundings, Res<Edits>),
     mut searches: ResMut<Searches>,
     mut upkeep: ResMut<TableUpkeep>,
-    mut agents: Query<(&Body, &mut Navigator, &Steering, Has<Urgent>)>,
+    mut agents: Query<(Entity, &Body, &mut Navigator, &Steering, Has<Urgent>)>,
     mut load: Local<Load>,
 ) {
     let (mut requests, backlog) = ([0; 2], std::mem::take(&mut load.under_way));
-    let had_hopefuls = std::mem::take(&mut load.has_hopefuls);
-    for (body, navigator, steering, urgent) in &mut agents {
-        if steering.coasting > 0 {
+    let (had_hopefuls, map) = (std::mem::take(&mut load.has_hopefuls), &*surroundings.map);
+    for (entity, body, navigator, steering, urgent) in &mut agents {
+        if steering.coasting > 0 || !navigator.order.takes_routes() {
             continue;
         }
         let navigator = navigator.into_inner();
-        let goal = match (navigator.order.goal(), packs.get(steering.pack)) {
-            _ if !navigator.order.takes_routes() => continue,
-            (Some(Goal::Tile(goal)), _) => goal,
-            (_, Some(pack)) if pack.takes_routes(steering.is_far) => pack.target_tile(),
-            _ => {
-                navigator.request = None;
-                continue;
-            }
+        let Some(goal) = aim(&surroundings, entity, navigator, steering) else {
+            navigator.request = None;
+            continue;
         };
         if let Some(request) = navigator.request.take_if(|request| searches.is_due(&request.answer))
-            && let (Ok(plan), time) = searches.wait(request.answer)
+            && let (Some(course), time) = searches.wait(request.answer)
         {
-            load.expanded = (7 * load.expanded + plan.expanded) / 8;
-            upkeep.count_search(body.size, plan.expanded);
-            navigator.report =
-                Some(Box::new(SearchReport { cost: plan.cost, expanded: plan.expanded, time }));
-            take_up(plan, request.question, goal, (&grid, &edits), body, navigator);
+            let (cost, expanded) = (course.legs.iter().map(|leg| leg.cost).sum(), course.expanded);
+            load.expanded = (7 * load.expanded + expanded) / 8;
+            for leg in &course.legs {
+                upkeep.count_search(
+                    body.layer.on(leg.floor),
+                    body.size,
+                    expanded / course.legs.len(),
+                );
+            }
+            navigator.report = Some(Box::new(SearchReport { cost, expanded, time }));
+            take_up(course, request.question, goal, (map, &edits), body, navigator);
         }
-        check(goal, (&grid, &edits), body, navigator);
+        check(goal, (map, &edits), body, navigator);
 
         load.under_way += u32::from(navigator.request.is_some());
         let has_time = urgent || backlog + requests[0] + requests[1] < BUSY;
@@ -105,26 +102,55 @@ pub(super) fn collect_and_request(
         let effort =
             if has_time || need == Priority::Refine { Effort::Thorough } else { Effort::Quick };
         let question = Question { goal, tick: searches.tick(), edits: edits.mark(), effort };
-        let (views, size, from) = (Dormant::of(grid.views()), body.size, body.position);
         // An order's first route is the cheapest there is. A later one mustn't undo a detour.
         let prices = (need != Priority::Order)
-            .then(|| prices((&traffic, &packs, &gatherings), body, &navigator.order, steering));
-        let answer = searches.search(priority, 0, async move {
-            let (views, mut time) = (views.wake(), Duration::ZERO);
-            // Its state is large, so it takes no room until its turn comes.
-            let search = Box::pin(async {
-                let mut plan = views.plan_in_slices(size, from, goal, effort).await?;
-                let legs = plan.points.windows(2).map(|leg| (leg[0], leg[1]));
-                if let Some(prices) = prices.filter(|prices| has_toll_ahead(legs, prices))
-                    && let Some(points) = views.detour(size, &plan.points, &prices).await
-                {
-                    plan.points = points;
-                }
-                Ok(plan)
-            });
-            (timed(search, |slice| time += slice).await, time)
-        });
+            .then(|| surroundings.prices(body, &navigator.order, steering));
+        let answer = searches.search(priority, 0, search(map, body, question, prices));
         navigator.request = Some(Box::new(Request { question, priority, answer }));
+    }
+}
+
+/// Where an agent's own route should lead, unless it has no use for one.
+#[inline]
+fn aim(
+    surroundings: &Surroundings,
+    agent: Entity,
+    navigator: &Navigator,
+    steering: &Steering,
+) -> Option<Aim> {
+    match navigator.order.goal()? {
+        Destination::Place(aim) => Some(aim),
+        Destination::Entity(_) => {
+            let pack = surroundings.packs.get(steering.pack)?;
+            pack.takes_routes(steering.is_far).then(|| pack.target.location().into())
+        }
+        Destination::Post => Some(surroundings.posts.0.get(&agent)?.location().into()),
+        Destination::Undecided => None,
+    }
+}
+
+fn search(
+    map: &NavGrid,
+    body: &Body,
+    Question { goal, effort, .. }: Question,
+    prices: Option<Prices>,
+) -> impl Future<Output = Answer> + use<> {
+    let (atlas, size, from) = (map.atlas(body.layer.kind).dormant(), body.size, body.whereabouts());
+    async move {
+        let (atlas, mut time) = (atlas.wake(), Duration::ZERO);
+        // Its state is large, so it takes no room until its turn comes.
+        let search = Box::pin(async {
+            let mut course = atlas.plan(size, from, goal, effort).await?;
+            let first = &mut course.legs[0].points;
+            let legs = first.windows(2).map(|leg| (leg[0], leg[1]));
+            if let Some(prices) = prices.filter(|prices| has_toll_ahead(legs, prices))
+                && let Some(points) = atlas.views(from.0)?.detour(size, first, &prices).await
+            {
+                *first = points;
+            }
+            Some(course)
+        });
+        (timed(search, |slice| time += slice).await, time)
     }
 }
 
@@ -134,19 +160,21 @@ pub(super) fn collect_and_request(
 fn need(
     navigator: &Navigator,
     body: &Body,
-    goal: Tile,
+    goal: Aim,
     tick: u64,
     has_time: bool,
 ) -> Option<Priority> {
-    let Some(Corridor { follower, question: Some(asked), fitness, .. }) =
+    let Some(corridor @ Corridor { question: Some(asked), fitness, .. }) =
         navigator.corridor.as_ref()
     else {
         return Some(Priority::Order);
     };
-    let remaining = || follower.remaining(body.position);
+    let remaining = || corridor.remaining(body.position);
     let has_strayed = asked.goal != goal && {
-        let (remaining, drift) = (remaining(), asked.goal.centre().distance(goal.centre()));
-        (tick - asked.tick) as f32 >= (remaining / 2.0).min(60.0) && drift >= STRAY * remaining
+        let (remaining, drift) = (remaining(), asked.goal.middle().distance(goal.middle()));
+        asked.goal.floor != goal.floor
+            || (tick - asked.tick) as f32 >= (remaining / 2.0).min(60.0)
+                && drift >= STRAY * remaining
     };
     let is_rough = has_time && asked.effort == Effort::Quick && remaining() > 0.0;
     match fitness {
@@ -160,7 +188,7 @@ fn need(
 /// Holds the route against the latest edits. An agent never stays cut off from a goal that it can
 /// reach, not even while the search for the way there is under way.
 #[inline]
-fn check(goal: Tile, (grid, edits): (&NavGrid, &Edits), body: &Body, navigator: &mut Navigator) {
+fn check(goal: Aim, (map, edits): (&NavGrid, &Edits), body: &Body, navigator: &mut Navigator) {
     let Some((asked, corridor)) = navigator.question().zip(navigator.corridor.as_mut()) else {
         // It was following a field, and its pack has dwindled.
         if matches!(navigator.order.stage(), Stage::Unreachable { .. }) {
@@ -168,12 +196,12 @@ fn check(goal: Tile, (grid, edits): (&NavGrid, &Edits), body: &Body, navigator: 
         }
         return;
     };
-    let has_news = corridor.check(edits, grid.grid(), body) || asked.goal != goal;
+    let has_news = corridor.check(edits, map, body) || asked.goal != goal;
     let has_stopped = matches!(navigator.order.stage(), Stage::Unreachable { .. });
     // Finding the regions of a new map is no work for the frame.
     if navigator.is_cut_off()
         && (has_news || has_stopped)
-        && (edits.news == News::Replaced || grid.views().joins(body.size, body.position, goal))
+        && (edits.news == News::Replaced || map.joins(body, goal))
     {
         navigator.apply(Event::WayLost);
     }
@@ -182,25 +210,26 @@ fn check(goal: Tile, (grid, edits): (&NavGrid, &Edits), body: &Body, navigator: 
 /// An answer is about the map and the place of some ticks ago. It is used unless it has since
 /// become useless, which keeps an agent going while the map is edited every tick.
 fn take_up(
-    plan: Plan,
+    course: Course,
     question: Question,
-    goal: Tile,
-    (grid, edits): (&NavGrid, &Edits),
+    goal: Aim,
+    (map, edits): (&NavGrid, &Edits),
     body: &Body,
     navigator: &mut Navigator,
 ) {
-    let cut_off = !plan.reaches_goal;
-    let mut corridor = Corridor::new(plan.points, question, grid.grid(), body);
-    let has_news = corridor.check(edits, grid.grid(), body) || question.goal != goal;
+    let mut corridor = Corridor::new(course, question, map.under(body), body);
+    let cut_off = corridor.is_cut_off;
+    let has_news = corridor.check(edits, map, body) || question.goal != goal;
     let has_opened = cut_off
         && has_news
-        && (edits.since(question.edits).is_none()
-            || grid.views().joins(body.size, body.position, goal));
-    if has_opened || corridor.is_blocked_nearby(grid.grid(), body) {
+        && (edits.since(question.edits, body.layer.kind).is_none() || map.joins(body, goal));
+    if has_opened || corridor.is_blocked_nearby(map.under(body), body) {
         return;
     }
     match navigator.order.stage() {
-        Stage::Unreachable { place } if cut_off && corridor.follower.end() == Some(place.end) => {
+        Stage::Unreachable { place }
+            if cut_off && corridor.is_last_leg() && corridor.follower.end() == Some(place.end) =>
+        {
             corridor.follower.finish();
         }
         _ => navigator.walk(Way::Route { cut_off }),

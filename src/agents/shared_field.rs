@@ -3,13 +3,14 @@
 use super::{
     NavGrid, Searches,
     edits::{EditMark, Edits},
+    packs::Pack,
     searches::Pending,
+    traffic::Traffic,
 };
 use crate::{
-    grid::Tile,
+    grid::{Floor, Location},
     jobs::Priority,
-    motion::Size,
-    search::{FlowField, Prices, Tolls},
+    search::FlowField,
 };
 use bevy::prelude::*;
 
@@ -24,29 +25,37 @@ pub(super) enum Extent {
 /// A field, and the search for the next.
 #[derive(Default)]
 pub(super) struct SharedField {
-    pub field: Option<FlowField>,
-    pending: Option<Pending<FlowField>>,
+    /// One for each floor, or none yet.
+    pub fields: Vec<FlowField>,
+    pending: Option<Pending<Vec<FlowField>>>,
     /// The end and the edits as of the latest request, and its tick.
-    asked: Option<(Tile, EditMark, u64)>,
+    asked: Option<(Location, EditMark, u64)>,
     /// What stood for the barriers that it was to lead round.
     barriers: u64,
+    is_linked: bool,
 }
 
 impl Extent {
     /// The ticks that a field is reckoned to take.
     pub fn ticks(self, grid: &NavGrid) -> u64 {
-        let tiles = grid.grid().width() as usize * grid.grid().height() as usize;
-        if self == Self::Whole { Searches::ticks_for(tiles) } else { 0 }
+        if self == Self::Whole { Searches::ticks_for(grid.tile_count()) } else { 0 }
     }
 }
 
 impl SharedField {
     /// Takes up the next field if it is due.
     pub fn collect(&mut self, extent: Extent, searches: &mut Searches) {
-        if let Some(field) = searches.collect(&mut self.pending) {
-            let old = self.field.replace(field).filter(|_| extent == Extent::Whole);
-            old.into_iter().for_each(|old| searches.free(old));
+        if let Some(fields) = searches.collect(&mut self.pending) {
+            let old = std::mem::replace(&mut self.fields, fields);
+            if extent == Extent::Whole && !old.is_empty() {
+                searches.free(old);
+            }
         }
+    }
+
+    #[inline]
+    pub fn on(&self, floor: Floor) -> Option<&FlowField> {
+        self.fields.get(floor.index())
     }
 
     /// Whether it can be asked for anew.
@@ -55,27 +64,31 @@ impl SharedField {
     }
 
     /// Where it was last asked to lead, and how many ticks ago.
-    pub fn asked(&self, searches: &Searches) -> Option<(Tile, u64)> {
+    pub fn asked(&self, searches: &Searches) -> Option<(Location, u64)> {
         self.asked.map(|(end, _, tick)| (end, searches.tick() - tick))
     }
 
     /// Whether it may lead round barriers that are gone. New ones show by the jams that they cause.
-    pub fn has_old_barriers(&self, tolls: &Tolls, side: Option<u8>) -> bool {
-        self.barriers != 0 && self.barriers != tolls.barriers_to(side)
+    pub fn has_old_barriers(&self, traffic: &Traffic, side: Option<u8>) -> bool {
+        self.barriers != 0 && self.barriers != traffic.barriers_to(side)
     }
 
     /// Whether an edit has come near enough to change it.
-    pub fn is_edited(&mut self, size: Size, edits: &Edits) -> bool {
-        let Some((_, mark, _)) = &mut self.asked else { return false };
-        let bounds = self.field.as_ref().and_then(FlowField::bounds);
-        let covers = |area: IRect| {
-            bounds.is_none_or(|(first, last)| {
-                let bounds = IRect::new(first.x, first.y, last.x + 1, last.y + 1);
-                !bounds.inflate(size.span().into()).intersect(area).is_empty()
-            })
-        };
-        let is_edited =
-            edits.since(*mark).is_none_or(|mut edits| edits.any(|edit| covers(edit.area)));
+    pub fn is_edited(&mut self, pack: &Pack, edits: &Edits) -> bool {
+        let Some((end, mark, _)) = &mut self.asked else { return false };
+        let covers =
+            |floor: Floor, area: IRect| match self.fields.get(floor.index()).map(FlowField::bounds)
+            {
+                Some(Some((first, last))) => {
+                    let bounds = IRect { min: first.into(), max: last.offset(1, 1).into() };
+                    !bounds.inflate(pack.size.span().into()).intersect(area).is_empty()
+                }
+                // An opening on a floor that it doesn't reach may be a link's own tile.
+                Some(None) => floor == end.floor || self.is_linked,
+                None => true,
+            };
+        let is_edited = (edits.since(*mark, pack.key.kind))
+            .is_none_or(|mut edits| edits.any(|edit| covers(edit.layer.floor, edit.area)));
         if !is_edited {
             *mark = edits.mark();
         }
@@ -84,20 +97,28 @@ impl SharedField {
 
     pub fn request(
         &mut self,
-        (extent, size, end, prices): (Extent, Size, Tile, Prices),
-        (grid, edits): (&NavGrid, &Edits),
+        (extent, pack): (Extent, &Pack),
+        (map, edits, traffic): (&NavGrid, &Edits, &Traffic),
         searches: &mut Searches,
     ) {
-        let views = grid.views().clone();
-        let priority = if extent == Extent::Whole { Priority::Field } else { Priority::Urgent };
-        self.barriers = prices.tolls.barriers_to(prices.side);
+        let (atlas, size) = (map.atlas(pack.key.kind).clone(), pack.size);
+        let (end, prices) = (pack.end(map), pack.prices(map, traffic));
+        let (priority, tiles) = match extent {
+            Extent::Near(tiles) => (Priority::Urgent, Some(tiles)),
+            Extent::Whole => (Priority::Field, None),
+        };
+        (self.barriers, self.is_linked) = (traffic.barriers_to(pack.key.side), atlas.has_links());
         self.asked = Some((end, edits.mark(), searches.tick()));
-        self.pending = Some(searches.search(priority, extent.ticks(grid), async move {
-            let view = views.for_size(size);
-            match extent {
-                Extent::Whole => FlowField::whole_in_slices(view, end, &prices).await,
-                Extent::Near(tiles) => FlowField::around_in_slices(view, end, tiles, &prices).await,
-            }
-        }));
+        let search = async move { atlas.for_size(size).fields(end, tiles, prices).await };
+        self.pending = Some(searches.search(priority, extent.ticks(map), search));
+    }
+}
+
+/// The tiles between two places, which are past any measure on different floors.
+pub(super) fn distance(from: Location, to: Location) -> f32 {
+    if from.floor == to.floor {
+        from.tile.centre().distance(to.tile.centre())
+    } else {
+        f32::INFINITY
     }
 }

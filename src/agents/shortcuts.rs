@@ -4,14 +4,15 @@ use super::{
     Body, NavGrid, Navigator, Searches,
     corridor::{Fitness, Question, crosses},
     edits::{EditMark, Edits},
-    openings::{Shortcuts, blocks_over},
+    layers::Layer,
+    openings::{POCKET, Shortcut, Shortcuts, blocks_over},
     searches::Pending,
 };
 use crate::{
-    grid::{Grid, Tile},
+    grid::{Grid, Location, Tile},
     jobs::Priority,
-    motion::{Effort, Size, Views},
-    search::AreaFlood,
+    motion::{Atlas, Effort, Size, Views},
+    search::{AreaFlood, Hop, tiles_of},
     work::{Pace, pause},
 };
 use bevy::prelude::*;
@@ -31,6 +32,8 @@ const AT_A_BEND: f32 = 1.5;
 const MANY: usize = 48;
 /// Openings within this many tiles of each other are parts of one gate.
 const WIDEST_GATE: i32 = 32;
+/// No bounds are worked out for an opening of more tiles than this.
+const LARGEST_AREA: i32 = 256;
 
 #[derive(Default)]
 pub(super) struct Review {
@@ -60,11 +63,14 @@ struct Walker {
     question: Question,
     /// The edits up to here are known not to help it.
     reviewed: EditMark,
+    layer: Layer,
     size: Size,
     is_cut_off: bool,
     /// Where it stands, and its waypoints.
     way: Vec<Vec2>,
     end: Vec2,
+    /// What the way costs from its first link on.
+    onward: f64,
 }
 
 pub(super) fn review(
@@ -83,11 +89,11 @@ pub(super) fn review(
                 (None, _) => {}
                 (Some(corridor), Remedy::SearchAgain) => corridor.doubt(Fitness::Improvable),
                 (Some(corridor), Remedy::TakeForNow(points)) => {
-                    corridor.redraw(points, review.began, grid.grid(), body);
+                    corridor.redraw(points, review.began, grid.under(body), body);
                     corridor.question = Some(Question { effort: Effort::Quick, ..question });
                 }
                 (Some(corridor), Remedy::Straighten(points)) => {
-                    corridor.redraw(points, review.began, grid.grid(), body)
+                    corridor.redraw(points, review.began, grid.under(body), body)
                 }
             }
         }
@@ -106,13 +112,31 @@ pub(super) fn review(
         let Some((question, end)) = corridor.question.zip(corridor.follower.end()) else {
             continue;
         };
-        if corridor.reviewed >= edits.last_cheaper || corridor.fitness != Fitness::Good {
+        if corridor.reviewed >= edits.last_cheaper
+            || corridor.fitness != Fitness::Good
+            || body.is_crossing
+        {
             continue;
         }
         let reviewed = std::mem::replace(&mut corridor.reviewed, edits.mark());
+        let link = corridor
+            .link()
+            .and_then(|id| grid.kind(body.layer.kind).profile.priced(grid.link(id)?));
+        let onward = corridor.later_legs().map(|leg| leg.cost).sum::<f64>()
+            + link.map_or(0.0, |it| it.cost.into());
         let way = [&[body.position], navigator.waypoints()].concat();
         let (size, is_cut_off) = (body.size, navigator.is_cut_off());
-        walkers.push(Walker { entity, question, reviewed, size, is_cut_off, way, end });
+        walkers.push(Walker {
+            entity,
+            question,
+            reviewed,
+            layer: body.layer,
+            size,
+            is_cut_off,
+            way,
+            end,
+            onward,
+        });
     }
     // A search that is under way may have to be reviewed against these later.
     let openings = std::mem::take(&mut edits.openings);
@@ -120,22 +144,38 @@ pub(super) fn review(
         return;
     }
     review.began = edits.mark();
-    let (views, mut shortcuts) = (grid.views().clone(), std::mem::take(&mut review.shortcuts));
-    review.pending = Some(searches.start(Priority::Review, 0, async move {
-        let mut sizes: Vec<Size> = walkers.iter().map(|walker| walker.size).collect();
-        sizes.sort_unstable_by_key(|size| size.span());
-        sizes.dedup_by_key(|size| size.span());
-        // Past this, measuring the openings takes longer than the searches that it would spare.
-        sizes.truncate(if openings.len() > 64 + walkers.len() { 0 } else { sizes.len() });
-        for opening in openings {
-            shortcuts.add(opening, &sizes).await;
+    walkers.sort_by_key(|walker| walker.layer);
+    let mut layers: Vec<(Atlas, Vec<Walker>)> = Vec::new();
+    let (mut sizes, count) = (BTreeMap::new(), walkers.len());
+    for walker in walkers {
+        sizes.insert((walker.layer.kind, walker.size.span()), walker.size);
+        match layers.last_mut() {
+            Some((_, others)) if others[0].layer == walker.layer => others.push(walker),
+            _ => layers.push((grid.atlas(walker.layer.kind).clone(), vec![walker])),
         }
-        (remedies(&views, walkers, &shortcuts).await, shortcuts)
+    }
+    // Past this, measuring the openings takes longer than the searches that it would spare.
+    if openings.len() > 64 + count {
+        sizes.clear();
+    }
+    let mut shortcuts = std::mem::take(&mut review.shortcuts);
+    review.pending = Some(searches.start(Priority::Review, 0, async move {
+        for opening in openings {
+            let kind = opening.layer.kind;
+            shortcuts.add(opening, sizes.range((kind, 0)..=(kind, u8::MAX)).map(|it| *it.1)).await;
+        }
+        let mut all = Vec::new();
+        for (atlas, walkers) in layers {
+            let Some(views) = atlas.views(walkers[0].layer.floor) else { continue };
+            all.extend(remedies((&atlas, views), walkers, &shortcuts).await);
+        }
+        (all, shortcuts)
     }));
 }
 
+/// The walkers are all on the layer that `views` show.
 async fn remedies(
-    views: &Views,
+    (atlas, views): (&Atlas, &Views),
     walkers: Vec<Walker>,
     shortcuts: &Shortcuts,
 ) -> Vec<(Walker, Remedy)> {
@@ -143,9 +183,16 @@ async fn remedies(
     let mut counts = BTreeMap::new();
     for walker in walkers {
         pace.after(256).await;
-        if walker.must_search(views, shortcuts) {
+        let must_search = match atlas.has_links() {
+            _ if walker.reviewed < shortcuts.first => true,
+            true => walker.may_gain_by_links((atlas, views), shortcuts).await,
+            false => walker.can_come_nearer(views),
+        };
+        if must_search {
             remedies.push((walker, Remedy::SearchAgain));
-        } else if let Some(hope) = walker.hope(views, shortcuts).await {
+        } else if !atlas.has_links()
+            && let Some(hope) = walker.hope(views, shortcuts).await
+        {
             for area in &hope.areas {
                 let key = (walker.size.span(), area.min.to_array(), area.max.to_array());
                 counts.entry(key).or_insert((0, walker.size, *area)).0 += 1;
@@ -187,9 +234,54 @@ async fn remedies(
 }
 
 impl Walker {
+    /// The shortcuts that it has yet to consider, on its own floor.
+    fn news<'a>(&self, shortcuts: &'a Shortcuts) -> impl Iterator<Item = &'a Shortcut> {
+        shortcuts.since(self.reviewed).filter(|shortcut| shortcut.layer == self.layer)
+    }
+
+    /// Whether a shortcut on any floor may help, as far as lower bounds can tell.
+    async fn may_gain_by_links(
+        &self,
+        (atlas, views): (&Atlas, &Views),
+        shortcuts: &Shortcuts,
+    ) -> bool {
+        let (size, floors) = (self.size, atlas.for_size(self.size));
+        let cost = cost_by_tiles(views.grid(), &self.way) + self.onward;
+        let least = threshold(WORTHWHILE_NEAR, cost, 1.0);
+        let start = [atlas.block(size, self.layer.floor, self.way[0])];
+        let ends: Vec<Location> = atlas.ends(size, self.question.goal).collect();
+        for shortcut in shortcuts.since(self.reviewed).filter(|it| it.layer.kind == self.layer.kind)
+        {
+            let area = blocks_over(shortcut.area, size);
+            let blocks = tiles_of(area).map(|tile| shortcut.layer.floor.at(tile));
+            // Measuring can't see that a closed pocket holds a link, or that one lies under a wall.
+            let is_by_link = |hop: &Hop| {
+                let is_near = |end: Location| {
+                    end.floor == shortcut.layer.floor
+                        && area.inflate(POCKET).contains(end.tile.into())
+                };
+                is_near(hop.from) || is_near(hop.to)
+            };
+            if self.is_cut_off || area.width() * area.height() > LARGEST_AREA {
+                return true;
+            } else if shortcuts.saving(shortcut, size, self.question.edits, least).is_some()
+                || floors.hops.iter().any(is_by_link)
+            {
+                let blocks = Vec::from_iter(blocks);
+                let there = floors.least_cost(&start, &blocks).await;
+                if there < cost - least
+                    && there + floors.least_cost(&blocks, &ends).await < cost - least
+                {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     fn bends_at(&self, shortcuts: &Shortcuts) -> bool {
         let bends = self.way.get(1..self.way.len() - 1).unwrap_or_default();
-        shortcuts.since(self.reviewed).any(|shortcut| {
+        self.news(shortcuts).any(|shortcut| {
             let near = shortcut.area.as_rect().inflate(AT_A_BEND + self.size.radius());
             bends.iter().any(|&bend| near.contains(bend))
         })
@@ -200,11 +292,10 @@ impl Walker {
         [self.way[0], self.end].map(|point| self.size.block_at(grid, point))
     }
 
-    fn must_search(&self, views: &Views, shortcuts: &Shortcuts) -> bool {
+    fn can_come_nearer(&self, views: &Views) -> bool {
         let [from, end] = self.ends(views.grid());
-        let goal = self.size.block_at(views.grid(), self.question.goal.centre());
-        self.reviewed < shortcuts.first
-            || (self.is_cut_off && views.for_size(self.size).can_come_nearer(from, end, goal))
+        let goal = self.size.block_at(views.grid(), self.question.goal.middle());
+        self.is_cut_off && views.for_size(self.size).can_come_nearer(from, end, goal)
     }
 
     /// What to do about a gate, unless no way through it can cost less than `cost`.
@@ -228,7 +319,8 @@ impl Walker {
             .iter()
             .chain(&across.waypoints[1..])
             .chain(back.waypoints.iter().rev().skip(1));
-        let points = [self.way[0]].into_iter().chain(blocks.map(|&block| self.size.centre(block)));
+        let centres = blocks.map(|&block| self.size.centre(block));
+        let points = [self.way[0]].into_iter().chain(centres).chain([self.end]);
         Some(Remedy::TakeForNow(views.smooth(self.size, points.collect(), Effort::Quick)))
     }
 
@@ -238,12 +330,8 @@ impl Walker {
         let new = |least: f64| {
             let saving =
                 move |shortcut| shortcuts.saving(shortcut, size, self.question.edits, least);
-            shortcuts
-                .since(self.reviewed)
+            self.news(shortcuts)
                 .filter_map(move |shortcut| Some((shortcut.area, saving(shortcut)?)))
-        };
-        let threshold = |(share, steps): (f64, f64), cost: f64, step: f64| {
-            (step + share * cost).min(steps * step)
         };
         // The way costs at least this, which spares most walkers the pricing of it.
         let layout = view.layout();
@@ -267,6 +355,11 @@ impl Walker {
         }
         (!hope.areas.is_empty()).then_some(hope)
     }
+}
+
+/// What a shortcut must save under one of the rules, on a way of this cost and this cost of a step.
+fn threshold((share, steps): (f64, f64), cost: f64, step: f64) -> f64 {
+    (step + share * cost).min(steps * step)
 }
 
 /// What a way costs in straight and diagonal steps, as searches reckon.

@@ -4,16 +4,17 @@ use super::{
     Agent, Body, NavGrid, Navigator, Packs, coasting,
     columns::{Columns, for_each_row_after},
     corridor::Fitness,
-    detours::prices,
     gatherings::Gatherings,
-    order::{Goal, Place, Stage},
+    order::{Destination, Order, Place, Stage},
+    posts::Posts,
     progress::Hold,
     pursuit::{close_ring, is_at_gap, pursue, set_off},
     traffic::Traffic,
 };
 use crate::{
+    grid::Passage,
     motion::{Crowd, Delay, Member, Unease},
-    search::Barrier,
+    search::{Barrier, Prices},
 };
 use bevy::prelude::*;
 
@@ -25,6 +26,8 @@ const RETRY_TICKS: u64 = 30;
 const LONGEST_WAIT: u8 = 12;
 /// One that makes room moves at this many times the distance that it has to, in a second.
 const SHUFFLE_RATE: f32 = 4.5;
+/// A formation pays no tolls within this many tiles, where its own members stand.
+const OWN_RANKS: f32 = 8.0;
 const PARALLEL_FROM: usize = 8000;
 
 /// What the systems of a tick pass on to each other about an agent. It is small, so that one that
@@ -38,7 +41,7 @@ pub(super) struct Steering {
     /// Its place among the crowd's members.
     slot: u32,
     /// The order that it last acted on.
-    pub goal: Option<Goal>,
+    pub goal: Option<Destination>,
     pub side: Option<u8>,
     pub barrier: Barrier,
     /// The index of its pack, while it chases.
@@ -57,14 +60,18 @@ pub(super) struct Steering {
     pub has_neighbours: bool,
     /// For how many ticks it has had no way to go by.
     searching: u8,
+    /// The link that it has come to, and whether it has to wait there.
+    pub at_link: Option<Passage>,
+    pub is_barred: bool,
 }
 
 #[derive(bevy::ecs::system::SystemParam)]
 pub(super) struct Surroundings<'w> {
     pub map: Res<'w, NavGrid>,
-    packs: Res<'w, Packs>,
+    pub packs: Res<'w, Packs>,
+    pub posts: Res<'w, Posts>,
     pub gatherings: Res<'w, Gatherings>,
-    traffic: Res<'w, Traffic>,
+    pub traffic: Res<'w, Traffic>,
 }
 
 /// What steering reads and writes of a run of agents.
@@ -91,7 +98,7 @@ pub(super) fn steer<'a>(
         |((_, (bodies, (_, steerings))), _)| {
             for (body, steering) in bodies.iter().zip(&**steerings) {
                 if steering.coasting == 0 && steering.is_far {
-                    std::hint::black_box(surroundings.packs.far_flow(steering.pack, body.position));
+                    std::hint::black_box(surroundings.packs.far_flow(steering.pack, body));
                 }
             }
         },
@@ -105,11 +112,11 @@ pub(super) fn steer<'a>(
             }
             if steering.coasting == 0 {
                 let turn = coasting::turn(tick, *entity);
-                *member = surroundings.decide(agent, body, navigator, steering, turn);
+                *member = surroundings.decide((*entity, agent), body, navigator, steering, turn);
             } else {
                 (member.position, member.velocity) = (body.position, body.velocity);
             }
-            *disc = (member.position, member.radius);
+            *disc = (member.sorted_position(), member.radius);
         },
     );
 }
@@ -119,7 +126,7 @@ impl Surroundings<'_> {
     #[inline]
     fn decide(
         &self,
-        agent: &Agent,
+        (entity, agent): (Entity, &Agent),
         body: &Body,
         navigator: &mut Navigator,
         steering: &mut Steering,
@@ -127,17 +134,29 @@ impl Surroundings<'_> {
     ) -> Member {
         let coasted = u64::from(steering.coasted);
         let is_due = |ticks: u64| turn % ticks <= coasted;
-        if is_due(RECHECK_TICKS) {
+        if is_due(RECHECK_TICKS) && body.can_walk() {
             self.get_back_on_course(body, navigator, steering);
         }
         let pursuit = self.packs.get(steering.pack).filter(|pack| {
             // Its order may have changed since the packs were counted.
-            navigator.order.goal() == Some(Goal::Entity(pack.key.target))
+            navigator.order.goal() == Some(Destination::Entity(pack.key.target))
                 && !navigator.order.is_held()
         });
-        let (mut heading, remaining) = pursuit
-            .and_then(|pack| pursue(&self.map, (&self.packs, pack), body, navigator, steering))
-            .unwrap_or_else(|| follow(navigator, body.position));
+        let (grid, mut pace) = (self.map.under(body), agent.speed.min(1000.0) / body.ground_cost);
+        let keeps_post =
+            navigator.order.goal() == Some(Destination::Post) && !navigator.order.is_held();
+        steering.at_link = None;
+        let guided = match pursuit {
+            Some(pack) => pursue(&self.map, (&self.packs, pack), body, navigator, steering),
+            None if keeps_post => self.posts.0.get(&entity).and_then(|post| {
+                let velocity = post.keep(grid, body, navigator)?;
+                pace = pace.min(velocity.length());
+                Some((velocity.normalize_or_zero(), post.point.distance(body.position)))
+            }),
+            None => None,
+        };
+        let (mut heading, remaining) = guided.unwrap_or_else(|| follow(navigator, body, steering));
+        steering.is_barred &= steering.at_link.is_some();
         if is_due(RETRY_TICKS) && pursuit.is_some_and(|pack| pack.is_lively()) {
             navigator.order.progress_mut().into_iter().for_each(|progress| progress.take_heart());
         }
@@ -145,13 +164,12 @@ impl Surroundings<'_> {
         let has_no_way = matches!(stage, Stage::Searching) && heading == Vec2::ZERO;
         steering.searching = if has_no_way { steering.searching.saturating_add(1) } else { 0 };
         if let Some(pack) = pursuit.filter(|_| steering.searching > LONGEST_WAIT) {
-            heading = set_off(self.map.grid(), pack, body);
+            heading = set_off(grid, pack, body);
         }
 
-        let pace = agent.speed.min(1000.0) / body.ground_cost;
         let mut member = Member {
             // With no valid place of its own, it is near nobody.
-            position: if body.is_placed() { body.position } else { Vec2::NAN },
+            position: if body.is_placed() && !body.is_ghost { body.position } else { Vec2::NAN },
             velocity: body.velocity,
             heading,
             speed: if heading == Vec2::ZERO { 0.0 } else { pace },
@@ -159,7 +177,8 @@ impl Surroundings<'_> {
             ground: body.ground_cost,
             radius: body.size.radius(),
             remaining,
-            group: navigator.order.group(),
+            group: if body.is_ghost { 0 } else { navigator.order.group() },
+            plane: (body.floor().0, body.flies),
             cut_off: navigator.order.is_cut_off(),
             side: steering.side,
             barrier: steering.barrier,
@@ -169,9 +188,10 @@ impl Surroundings<'_> {
         };
         let distance = |place: &Place| place.distance.max(place.end.distance(body.position));
         let settled = match (stage, pursuit) {
-            (Stage::Arrived { place, .. }, _) => {
-                Some((distance(place), self.gatherings.shift(member.group, body.position)))
-            }
+            (Stage::Arrived { place, .. }, _) => Some((
+                distance(place),
+                self.gatherings.shift((member.group, body.floor()), body.position),
+            )),
             (Stage::Unreachable { place }, None) => Some((distance(place), Vec2::ZERO)),
             // The rest of its pack queues behind it, however far they have to go.
             (Stage::InReach, Some(pack)) => {
@@ -206,11 +226,22 @@ impl Surroundings<'_> {
             // One that merely waits for its route holds nobody of its group up.
             member.group = 0;
         }
-        if agent.speed <= 0.0 || body.fault.is_some() {
+        if agent.speed <= 0.0 || !body.can_walk() {
             (member.heading, member.speed) = (Vec2::ZERO, 0.0);
             member.group *= u32::from(member.settled);
         }
         member
+    }
+
+    /// The tolls as this agent pays them.
+    pub fn prices(&self, body: &Body, order: &Order, steering: &Steering) -> Prices {
+        let tolls = self.traffic.tolls(body.floor(), body.flies);
+        let free = match self.packs.get(steering.pack) {
+            _ if body.is_ghost => (body.position, OWN_RANKS),
+            Some(pack) => pack.free_ground(body.floor()),
+            None => self.gatherings.disc((order.group(), body.floor())),
+        };
+        Prices { tolls, side: steering.side, span: body.size.span(), free }
     }
 
     #[inline]
@@ -218,8 +249,7 @@ impl Surroundings<'_> {
         if !navigator.corridor.as_ref().is_some_and(|corridor| corridor.off_course) {
             return;
         }
-        let (grid, Self { packs, gatherings, traffic, .. }) = (self.map.grid(), self);
-        let prices = prices((traffic, packs, gatherings), body, &navigator.order, steering);
+        let (grid, prices) = (self.map.under(body), self.prices(body, &navigator.order, steering));
         let Some(corridor) = &mut navigator.corridor else { return };
         corridor.off_course = false;
         // While its own physics holds it in a wall, another search would give the same route.
@@ -233,8 +263,12 @@ impl Surroundings<'_> {
 
 /// The heading to the next waypoint, and the length of the rest of the way.
 #[inline]
-fn follow(navigator: &Navigator, position: Vec2) -> (Vec2, f32) {
-    let heading = |next: &Vec2| (*next - position).normalize_or(Vec2::X);
-    let remaining = navigator.corridor.as_ref().map_or(0.0, |it| it.follower.remaining(position));
-    (navigator.waypoints().first().map_or(Vec2::ZERO, heading), remaining)
+fn follow(navigator: &Navigator, body: &Body, steering: &mut Steering) -> (Vec2, f32) {
+    let Some(corridor) = &navigator.corridor else { return (Vec2::ZERO, 0.0) };
+    steering.at_link = corridor.link_at(body.position);
+    let heading = |next: &Vec2| (*next - body.position).normalize_or(Vec2::X);
+    (
+        corridor.follower.ahead().first().map_or(Vec2::ZERO, heading),
+        corridor.remaining(body.position),
+    )
 }

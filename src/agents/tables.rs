@@ -1,9 +1,10 @@
-//! Keeps search tables for each width of body: builds them, has them follow edits, and builds them
-//! anew when that pays.
+//! Keeps search tables for each layer and width of body: builds them, has them follow edits, and
+//! builds them anew when that pays.
 
 use super::{
     Delivery, NavGrid, Searches,
     edits::{Edits, News},
+    layers::Layer,
     searches::Pending,
 };
 use crate::{
@@ -12,7 +13,13 @@ use crate::{
     search::Tables,
 };
 use bevy::prelude::*;
-use std::sync::Arc;
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU8, Ordering::Relaxed},
+    },
+};
 
 /// Building tables is about as much work as closing each tile this many times.
 const FLOODS: usize = 12;
@@ -25,18 +32,18 @@ const PAYS_FROM: usize = 4;
 /// On a larger map, a run with set ticks would take too long to start if it waited for its tables.
 const PREPARED_UP_TO: usize = 1 << 22;
 
-/// The state of each width's tables.
-#[derive(Resource, Default)]
+/// The state of the tables of each layer and [index](Size::index) of width.
+#[derive(Resource)]
 pub(super) struct TableUpkeep {
-    widths: [Upkeep; SPANS],
-    last_edit: u64,
+    views: BTreeMap<(Layer, usize), Upkeep>,
+    /// For each kind of mover, a bit for each width that a body of it has in this tick.
+    widths: [AtomicU8; 256],
 }
 
 #[derive(Default)]
 struct Upkeep {
-    /// The size of some body that has this width.
-    size: Option<Size>,
     has_begun: bool,
+    last_edit: u64,
     /// The tick on which this map came, until tables for it are begun.
     new_since: Option<u64>,
     building: Option<Pending<Arc<Tables>>>,
@@ -47,86 +54,127 @@ struct Upkeep {
     expanded: usize,
 }
 
+impl Default for TableUpkeep {
+    fn default() -> Self {
+        Self { views: default(), widths: [const { AtomicU8::new(0) }; _] }
+    }
+}
+
 impl TableUpkeep {
-    /// Notes that a body of this size is about.
+    /// Notes that a body of this kind and size is about.
     #[inline]
-    pub fn serve(&mut self, size: Size) {
-        self.widths[size.index()].size = Some(size);
+    pub fn serve(&self, kind: u8, size: Size) {
+        let (widths, bit) = (&self.widths[usize::from(kind)], 1 << size.index());
+        if widths.load(Relaxed) & bit == 0 {
+            widths.fetch_or(bit, Relaxed);
+        }
     }
 
-    pub fn count_search(&mut self, size: Size, expanded: usize) {
-        let total = &mut self.widths[size.index()].expanded;
-        *total = total.saturating_add(expanded);
+    pub fn count_search(&mut self, layer: Layer, size: Size, expanded: usize) {
+        if let Some(view) = self.views.get_mut(&(layer, size.index())) {
+            view.expanded = view.expanded.saturating_add(expanded);
+        }
     }
 }
 
 pub(super) fn keep_up(
-    mut grid: ResMut<NavGrid>,
+    mut map: ResMut<NavGrid>,
     (edits, delivery): (Res<Edits>, Res<Delivery>),
     mut searches: ResMut<Searches>,
-    mut upkeep: ResMut<TableUpkeep>,
+    upkeep: ResMut<TableUpkeep>,
 ) {
-    let (grid, searches) = (grid.bypass_change_detection(), &mut *searches);
-    let tiles = grid.grid().width() as usize * grid.grid().height() as usize;
-    let build_ticks = Searches::ticks_for(FLOODS * tiles / 4);
-    if edits.news != News::None {
-        upkeep.last_edit = searches.tick();
-    }
-    let quiet_for = searches.tick() - upkeep.last_edit;
+    let (map, upkeep) = (map.bypass_change_detection(), upkeep.into_inner());
     // The game's own searches use the tables of narrow bodies.
-    upkeep.serve(Size::new(0.0));
-
-    for (index, width) in upkeep.widths.iter_mut().enumerate() {
-        let mut install = |searches: &mut Searches, tables| {
-            let old = grid.install(index, tables);
-            // Otherwise the last to let go of them would be the frame.
-            old.into_iter().for_each(|old| searches.free(old));
-        };
-        width.lags |= edits.news == News::Edited;
-        if edits.news == News::Replaced {
-            *width = Upkeep {
-                size: width.size,
-                has_begun: width.has_begun,
-                new_since: Some(searches.tick()),
-                ..default()
-            };
-            install(searches, None);
-        } else if let Some(tables) = searches.collect(&mut width.building) {
-            (width.following, width.lags, width.expanded) = (None, true, 0);
-            install(searches, Some(tables));
-        } else if let Some(tables) = searches.collect(&mut width.following) {
-            install(searches, tables);
+    upkeep.serve(0, Size::new(0.0));
+    let widths = upkeep.widths.each_mut().map(|widths| std::mem::take(widths.get_mut()));
+    let is_served =
+        |(layer, index): (Layer, usize)| widths[usize::from(layer.kind)] >> index & 1 != 0;
+    let layers: Vec<Layer> = map.layers().map(|(layer, _)| layer).collect();
+    upkeep.views.retain(|(layer, _), _| layers.binary_search(layer).is_ok());
+    let views = layers.iter().flat_map(|&layer| (0..SPANS).map(move |index| (layer, index)));
+    for view in views.filter(|&view| is_served(view)) {
+        upkeep
+            .views
+            .entry(view)
+            .or_insert_with(|| Upkeep { last_edit: searches.tick(), ..default() });
+    }
+    for (&view, upkeep) in &mut upkeep.views {
+        let news = edits.layers.iter().find(|it| it.0 == view.0).map_or(News::None, |it| it.1);
+        upkeep.collect(view, news, map, &mut searches);
+        if is_served(view) {
+            upkeep.request(view, *delivery, map, &mut searches);
         }
+    }
+}
 
-        let Some(size) = width.size.take() else { continue };
-        let (views, tables) = (grid.views().clone(), grid.heritage().tables[index].clone());
-        let is_quiet = quiet_for >= QUIET_TICKS + 2 * PAYS_FROM as u64 * build_ticks;
-        let is_due = match (&tables, width.new_since) {
-            _ if !width.has_begun => true,
+impl Upkeep {
+    fn collect(
+        &mut self,
+        view: (Layer, usize),
+        news: News,
+        map: &mut NavGrid,
+        searches: &mut Searches,
+    ) {
+        if news != News::None {
+            (self.last_edit, self.lags) = (searches.tick(), true);
+        }
+        let tables = if news == News::Replaced {
+            let Self { has_begun, last_edit, .. } = *self;
+            *self = Self { has_begun, last_edit, new_since: Some(last_edit), ..default() };
+            None
+        } else if let Some(tables) = searches.collect(&mut self.building) {
+            (self.following, self.lags, self.expanded) = (None, true, 0);
+            Some(tables)
+        } else if let Some(tables) = searches.collect(&mut self.following) {
+            tables
+        } else {
+            return;
+        };
+        // Otherwise the last to let go of them would be the frame.
+        map.install(view, tables).into_iter().for_each(|old| searches.free(old));
+    }
+
+    fn request(
+        &mut self,
+        view @ (layer, index): (Layer, usize),
+        delivery: Delivery,
+        map: &mut NavGrid,
+        searches: &mut Searches,
+    ) {
+        let (layer, size) = (map.layer(layer), Size::new((index + 1) as f32 / 2.0));
+        let tiles = layer.grid.width() as usize * layer.grid.height() as usize;
+        let (build_ticks, tables) =
+            (Searches::ticks_for(FLOODS * tiles / 4), &layer.heritage.tables[index]);
+        let is_quiet =
+            searches.tick() - self.last_edit >= QUIET_TICKS + 2 * PAYS_FROM as u64 * build_ticks;
+        let is_due = match (tables, self.new_since) {
+            _ if !self.has_begun => true,
             (_, Some(tick)) => searches.tick() - tick >= QUIET_TICKS,
-            (None, _) => is_quiet || width.expanded >= FLOODS * tiles,
+            (None, _) => is_quiet || self.expanded >= FLOODS * tiles,
             (Some(tables), _) if tables.is_fresh() => {
-                width.expanded = 0;
+                self.expanded = 0;
                 false
             }
-            (Some(_), _) => is_quiet || width.expanded / PAYS_FROM >= FLOODS * tiles,
+            (Some(_), _) => is_quiet || self.expanded / PAYS_FROM >= FLOODS * tiles,
         };
-        if is_due && width.building.is_none() {
+        if is_due && self.building.is_none() {
+            let views = layer.views().clone();
             let build = async move { views.for_size(size).build_tables().await };
             let building = searches.start(Priority::Tables, build_ticks, build);
-            width.new_since = None;
-            let is_first = !std::mem::replace(&mut width.has_begun, true);
-            match *delivery {
+            self.new_since = None;
+            let is_first = !std::mem::replace(&mut self.has_begun, true);
+            match delivery {
                 // A run with set ticks starts prepared, since it would only stall later instead.
                 Delivery::AfterTicks(_) if is_first && tiles <= PREPARED_UP_TO => {
-                    _ = grid.install(index, Some(searches.wait(building)))
+                    _ = map.install(view, Some(searches.wait(building)))
                 }
-                _ => width.building = Some(building),
+                _ => self.building = Some(building),
             }
-        } else if tables.is_some() && width.following.is_none() && std::mem::take(&mut width.lags) {
+        } else if tables.is_some() && self.following.is_none() && std::mem::take(&mut self.lags) {
+            let views = layer.views().clone();
             let follow =
                 async move { views.for_size(size).repaired_tables(FLOODS * tiles / 3).await };
-            width.following = Some(searches.start(Priority::Upkeep, 0, follow));
+            self.following = Some(searches.start(Priority::Upkeep, 0, follow));
         }
     }
 }

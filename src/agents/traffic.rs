@@ -7,6 +7,7 @@ use super::{
     searches::Pending,
 };
 use crate::{
+    grid::Floor,
     jobs::Priority,
     motion::Member,
     search::{Barrier, Obstruction, Tolls},
@@ -22,8 +23,9 @@ const AT_REST: u32 = 16;
 
 #[derive(Resource, Default)]
 pub(super) struct Traffic {
-    pub tolls: Tolls,
-    pending: Option<Pending<Tolls>>,
+    /// Each floor's.
+    tolls: Vec<Tolls>,
+    pending: Option<Pending<Vec<Tolls>>>,
     /// The seconds since the last survey.
     age: f32,
     /// How many bodies and barriers the last survey found, and how many in a row have found nothing
@@ -33,6 +35,20 @@ pub(super) struct Traffic {
 }
 
 impl Traffic {
+    /// The tolls on a floor. There are none in the air.
+    pub fn tolls(&self, floor: Floor, flies: bool) -> Tolls {
+        self.tolls.get(floor.index()).filter(|_| !flies).cloned().unwrap_or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tolls.iter().all(Tolls::is_empty)
+    }
+
+    /// A number that changes with the barriers that stop this side.
+    pub fn barriers_to(&self, side: Option<u8>) -> u64 {
+        self.tolls.iter().fold(0, |all, tolls| all.wrapping_add(tolls.barriers_to(side)))
+    }
+
     /// Whether nothing has changed for so long that no search could find anything new.
     pub fn is_at_rest(&self) -> bool {
         self.quiet_surveys > AT_REST
@@ -59,19 +75,32 @@ pub(super) fn survey(
     }
     traffic.age = 0.0;
     if !bodies.members.iter().any(|body| body.speed > 0.0) {
-        traffic.tolls = Tolls::default();
+        traffic.tolls.clear();
         return;
     }
-    let found: Vec<_> = bodies.members.iter().filter_map(obstruction).collect();
-    traffic.age = INTERVAL * (1.0 - found.len() as f32 / MOST_BODIES).min(0.0);
-    let counts = (found.len(), found.iter().filter(|body| body.barrier != Barrier::Open).count());
+    let mut floors: Vec<_> = grid
+        .floors()
+        .map(|it| (traffic.tolls(it, false), grid.grid_of(it).clone(), Vec::new()))
+        .collect();
+    let mut counts = (0, 0);
+    for (floor, body) in bodies.members.iter().filter_map(|it| Some((it.plane.0, obstruction(it)?)))
+    {
+        counts = (counts.0 + 1, counts.1 + usize::from(body.barrier != Barrier::Open));
+        floors.get_mut(usize::from(floor)).into_iter().for_each(|floor| floor.2.push(body));
+    }
+    traffic.age = INTERVAL * (1.0 - counts.0 as f32 / MOST_BODIES).min(0.0);
     let is_quiet = std::mem::replace(&mut traffic.found, counts) == counts
         && bodies.members.iter().all(|body| body.velocity == Vec2::ZERO);
     traffic.quiet_surveys = if is_quiet { traffic.quiet_surveys.saturating_add(1) } else { 0 };
-    if !(traffic.is_at_rest() || (found.is_empty() && traffic.tolls.is_empty())) {
-        let (tolls, grid) = (traffic.tolls.clone(), grid.grid().clone());
-        let ticks = Searches::ticks_for(4 * found.len());
-        let survey = async move { tolls.after(&grid, &found).await };
+    if !(traffic.is_at_rest() || (counts.0 == 0 && traffic.is_empty())) {
+        let ticks = Searches::ticks_for(4 * counts.0);
+        let survey = async move {
+            let mut all = Vec::new();
+            for (tolls, grid, found) in floors {
+                all.push(tolls.after(&grid, &found).await);
+            }
+            all
+        };
         traffic.pending = Some(searches.start(Priority::Upkeep, ticks, survey));
     }
 }
@@ -83,10 +112,6 @@ fn obstruction(body: &Member) -> Option<Obstruction> {
     let walks = speed > 0.0 && !body.settled;
     let walk = walks.then(|| (heading, (velocity.dot(heading) / speed).clamp(0.0, 1.0)));
     let barrier = if velocity.length_squared() < 0.1 { body.barrier } else { Barrier::Open };
-    ((!walks || body.has_neighbours) && position.is_finite()).then_some(Obstruction {
-        position,
-        radius,
-        walk,
-        barrier,
-    })
+    ((!walks || body.has_neighbours) && position.is_finite() && !body.plane.1)
+        .then_some(Obstruction { position, radius, walk, barrier })
 }

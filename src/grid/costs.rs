@@ -1,6 +1,8 @@
 //! The editable grid of tile costs.
 
 use super::{BLOCKED, Rows, Tile};
+#[cfg(all(feature = "plugin", feature = "serde"))]
+use bevy::reflect::{ReflectDeserialize, ReflectSerialize};
 use std::{
     any::Any,
     fmt,
@@ -14,6 +16,8 @@ use std::{
 /// A clone shares its rows with the original, so it is instant, and a later edit copies one row.
 /// Clones also share what searches have worked out from any of them, until the last is dropped.
 #[derive(Clone)]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect), reflect(opaque, Clone, PartialEq))]
+#[cfg_attr(all(feature = "plugin", feature = "serde"), reflect(Serialize, Deserialize))]
 pub struct Grid {
     rows: Rows,
     cache: Arc<Cache>,
@@ -56,6 +60,18 @@ pub enum GridError {
     /// The tile is not on the grid.
     #[error("tile {0} is outside the map")]
     Outside(Tile),
+    /// The map has no such floor.
+    #[error("the map has no floor {0}")]
+    NoFloor(u8),
+    /// One more floor would be past the limits.
+    #[error("a map may have 256 floors, and {} tiles on them all", Grid::MAX_TILES)]
+    TooManyFloors,
+    /// One more link would be past the limit, which it names.
+    #[error("a map may have {0} links")]
+    TooManyLinks(usize),
+    /// A link's cost is out of range.
+    #[error("a link's cost must be a number from 0 to 100000, not {0}")]
+    LinkCost(f32),
 }
 
 impl Grid {

@@ -1,6 +1,6 @@
 //! A tile's coordinates.
 
-use glam::Vec2;
+use glam::{IVec2, UVec2, Vec2};
 use std::{fmt, str::FromStr};
 
 /// The eight moves, clockwise from east. Odd ones are diagonal, and bit `n` of a move mask is
@@ -10,6 +10,8 @@ pub(crate) const MOVES: [(i32, i32); 8] =
 
 /// A tile, counted from `0,0` at the top left. Any value is valid: outside the grid is blocked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tile {
     /// The column.
     pub x: i32,
@@ -65,6 +67,34 @@ pub(crate) fn floor(value: f32) -> i32 {
 impl From<(i32, i32)> for Tile {
     fn from((x, y): (i32, i32)) -> Self {
         Self::new(x, y)
+    }
+}
+
+impl From<IVec2> for Tile {
+    fn from(IVec2 { x, y }: IVec2) -> Self {
+        Self::new(x, y)
+    }
+}
+
+/// A coordinate that is too large stays outside every grid.
+impl From<UVec2> for Tile {
+    fn from(point: UVec2) -> Self {
+        point.min(UVec2::splat(i32::MAX as u32)).as_ivec2().into()
+    }
+}
+
+impl From<Tile> for IVec2 {
+    fn from(Tile { x, y }: Tile) -> Self {
+        Self::new(x, y)
+    }
+}
+
+/// It fails for a tile above the grid or to its left.
+impl TryFrom<Tile> for UVec2 {
+    type Error = std::num::TryFromIntError;
+
+    fn try_from(tile: Tile) -> Result<Self, Self::Error> {
+        IVec2::from(tile).try_into()
     }
 }
 

@@ -9,6 +9,7 @@ use std::{io, path::Path};
 
 /// A kind of level file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// `.toml`: our own, and the only one that we write.
     Toml,

@@ -2,6 +2,7 @@
 
 /// What covers a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Terrain {
     /// `.`
     Grass,
@@ -21,6 +22,7 @@ pub enum Terrain {
 
 /// What a marker puts into the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum MarkerKind {
     /// `P`: one of the player's orcs.
     Player,
@@ -34,6 +36,7 @@ pub enum MarkerKind {
 
 /// One character of a map: terrain, or a marker on grass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Symbol {
     /// Bare terrain.
     Terrain(Terrain),

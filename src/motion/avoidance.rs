@@ -94,7 +94,7 @@ impl<'a> Avoidance<'a> {
         let offset = other.position - me.position;
         let (distance, contact) = (offset.length(), me.radius + other.radius);
         let gap = distance - contact;
-        if gap > self.notice {
+        if gap > self.notice || other.plane != me.plane {
             return;
         }
         self.reaction.has_neighbours = true;

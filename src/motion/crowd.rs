@@ -17,7 +17,7 @@ const MOST_PER_STRETCH: usize = 40;
 pub struct Crowd {
     /// What each body wants.
     pub members: Vec<Member>,
-    /// Each member's position and radius again, which are quicker to sort by themselves.
+    /// Each member's sorted position and radius, which are quicker to sort by themselves.
     pub discs: Vec<(Vec2, f32)>,
     cells: Cells,
     /// The seconds that it has been through, and the direction whose turn it therefore is.
@@ -38,12 +38,13 @@ impl Crowd {
     pub fn react(&self, grid: &Grid, index: usize, seconds: f32) -> Reaction {
         let (me, place) = (&self.members[index], self.cells.places[index] as usize);
         let mut avoidance = Avoidance::new(me, self.turn, seconds);
-        self.cells.around(me.position, me.radius + notice(me, seconds), |stretch, range| {
+        let centre = self.cells.entries[place].0;
+        self.cells.around(centre, me.radius + notice(me, seconds), |stretch, range| {
             let last_start = stretch.end.saturating_sub(MOST_PER_STRETCH).max(stretch.start);
             let start = place.saturating_sub(MOST_PER_STRETCH / 2).clamp(stretch.start, last_start);
             let entries = &self.cells.entries[start..stretch.end.min(start + MOST_PER_STRETCH)];
             // A mask of those in range, since a branch on each would often be mispredicted.
-            let is_near = |position: Vec2| position.distance_squared(me.position) < range * range;
+            let is_near = |position: Vec2| position.distance_squared(centre) < range * range;
             let mut near =
                 entries.iter().rev().fold(0u64, |mask, it| (mask << 1) | u64::from(is_near(it.0)));
             near &= !1u64.unbounded_shl(place.wrapping_sub(start) as u32);
@@ -54,5 +55,23 @@ impl Crowd {
             }
         });
         avoidance.conclude(grid, seconds)
+    }
+
+    /// Whether a body like `newcomer` has to wait before it can be put there: for a solid one that
+    /// stops it, or for a heap to come apart.
+    pub fn is_taken(&self, newcomer: &Member) -> bool {
+        let overlap = |a: &Member, b: &Member| {
+            (a.radius + b.radius - a.position.distance(b.position)) / (2.0 * a.radius.min(b.radius))
+        };
+        let mut near: Vec<&Member> = Vec::new();
+        self.cells.around(newcomer.sorted_position(), newcomer.radius, |stretch, _| {
+            let others = self.cells.entries[stretch].iter().map(|it| &self.members[it.1 as usize]);
+            let touches = |it: &&Member| it.plane == newcomer.plane && overlap(newcomer, it) > 0.0;
+            near.extend(others.filter(touches).take(MOST_PER_STRETCH));
+        });
+        near.iter().enumerate().any(|(index, one)| {
+            (one.barrier.stops(newcomer.side) && overlap(newcomer, one) > 0.2)
+                || near[..index].iter().any(|other| overlap(one, other) > 0.3)
+        })
     }
 }

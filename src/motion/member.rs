@@ -25,6 +25,8 @@ pub struct Member {
     pub remaining: f32,
     /// The same for bodies with the same goal, and 0 for one with none.
     pub group: u32,
+    /// The number of its floor, and whether it flies. It meets only those who are alike in both.
+    pub plane: (u8, bool),
     /// How its wait stands.
     pub delay: Delay,
     /// The share of the smaller body's width by which it may overlap one that it passes.
@@ -90,6 +92,15 @@ pub enum Room {
 }
 
 impl Member {
+    /// Where it is sorted. Planes lie apart, so that bodies above each other share no cell.
+    #[inline]
+    pub fn sorted_position(&self) -> Vec2 {
+        let (floor, flies) = self.plane;
+        self.position
+            + 1031.0
+                * Vec2::new(f32::from(floor % 16), f32::from(floor / 16 + 16 * u8::from(flies)))
+    }
+
     #[inline]
     pub(super) fn walks(&self) -> bool {
         self.heading != Vec2::ZERO

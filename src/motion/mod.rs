@@ -2,6 +2,8 @@
 //!
 //! Points and speeds are in tiles, with y growing downwards.
 
+#[cfg(feature = "plugin")]
+mod atlas;
 mod avoidance;
 mod cells;
 mod crowd;
@@ -29,12 +31,17 @@ pub use {
     unease::Unease,
 };
 
+#[cfg(feature = "plugin")]
+pub use atlas::Leg;
 pub use follower::Follower;
 pub use size::Size;
 pub use smooth::Effort;
-#[cfg(feature = "plugin")]
-pub(crate) use views::{Dormant, Heritage, SPANS};
 pub use views::{Plan, Views};
+#[cfg(feature = "plugin")]
+pub(crate) use {
+    atlas::{Aim, Atlas, Course, Shape},
+    views::{Dormant, Heritage, SPANS},
+};
 pub(crate) use {
     detour::has_toll_ahead,
     site::{Site, footprint},

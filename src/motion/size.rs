@@ -1,6 +1,9 @@
 //! How large a body is, and so which tiles it needs.
 
-use crate::grid::{Grid, Tile};
+use crate::{
+    grid::{Grid, Tile},
+    search::Route,
+};
 use glam::Vec2;
 
 /// The size of a round body.
@@ -11,6 +14,12 @@ use glam::Vec2;
 pub struct Size {
     radius: f32,
     span: u8,
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self::new(0.0)
+    }
 }
 
 impl Size {
@@ -50,6 +59,11 @@ impl Size {
         Vec2::new(tile.x as f32, tile.y as f32) + f32::from(self.span) / 2.0
     }
 
+    /// The line from a point on a route's first block through the middles of its turns.
+    pub(super) fn line(self, from: Vec2, route: &Route) -> Vec<Vec2> {
+        [from].into_iter().chain(route.waypoints.iter().map(|&tile| self.centre(tile))).collect()
+    }
+
     /// The block that a body at `point` stands on: the nearest open one that holds the point, if
     /// there is one.
     #[inline]
@@ -65,7 +79,7 @@ impl Size {
 
     /// The block whose middle is nearest to `point`.
     #[inline]
-    pub(super) fn block_around(self, point: Vec2) -> Tile {
+    pub(crate) fn block_around(self, point: Vec2) -> Tile {
         Tile::containing(point - f32::from(self.span - 1) / 2.0)
     }
 

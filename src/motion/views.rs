@@ -4,7 +4,6 @@ use super::{Effort, Size, smooth::Smoother};
 use crate::{
     grid::{BLOCKED, Grid, Rows, Tile},
     search::{NoRoute, Prices, Snapshot, Tables},
-    work::finish,
 };
 use glam::Vec2;
 use std::{
@@ -29,6 +28,7 @@ struct Frozen {
 /// Views for a job that may wait long in a queue. What has been worked out for them is not held
 /// meanwhile, or a backlog would keep a copy of it for each edit.
 #[cfg(feature = "plugin")]
+#[derive(Debug)]
 pub(crate) struct Dormant(std::sync::Weak<Frozen>, Grid, Arc<Heritage>);
 
 #[cfg(feature = "plugin")]
@@ -37,13 +37,12 @@ impl Dormant {
         Self(Arc::downgrade(frozen), frozen.grid.clone(), frozen.heritage.clone())
     }
 
-    pub fn wake(self) -> Views {
+    pub fn wake(&self) -> Views {
         let Self(frozen, grid, heritage) = self;
-        Views(
-            frozen
-                .upgrade()
-                .unwrap_or_else(|| Arc::new(Frozen { grid, heritage, views: Default::default() })),
-        )
+        Views(frozen.upgrade().unwrap_or_else(|| {
+            let (grid, heritage) = (grid.clone(), heritage.clone());
+            Arc::new(Frozen { grid, heritage, views: Default::default() })
+        }))
     }
 }
 
@@ -119,15 +118,6 @@ impl Views {
         })
     }
 
-    /// Whether a body at `from`, or the nearest room to it, can walk to `goal`.
-    pub fn joins(&self, size: Size, from: Vec2, goal: Tile) -> bool {
-        let grid = self.grid();
-        size.nearest_room(grid, from).is_some_and(|from| {
-            self.for_size(size)
-                .is_reachable(size.block_at(grid, from), size.block_at(grid, goal.centre()))
-        })
-    }
-
     /// The cheapest walk from `from`, or the nearest room to it, to `goal` or as near as the body
     /// can get.
     pub fn plan(
@@ -137,23 +127,12 @@ impl Views {
         goal: Tile,
         effort: Effort,
     ) -> Result<Plan, NoRoute> {
-        finish(self.plan_in_slices(size, from, goal, effort))
-    }
-
-    pub(crate) async fn plan_in_slices(
-        &self,
-        size: Size,
-        from: Vec2,
-        goal: Tile,
-        effort: Effort,
-    ) -> Result<Plan, NoRoute> {
         let (grid, view) = (self.grid(), self.for_size(size));
         let from = size.nearest_room(grid, from).ok_or(NoRoute::StartBlocked)?;
         let goal = size.block_at(grid, goal.centre());
-        let route = view.route_towards_in_slices(size.block_at(grid, from), goal).await?;
-        let centres = route.waypoints.iter().map(|&tile| size.centre(tile));
+        let route = view.route_towards(size.block_at(grid, from), goal)?;
         Ok(Plan {
-            points: self.smooth(size, [from].into_iter().chain(centres).collect(), effort),
+            points: self.smooth(size, size.line(from, &route), effort),
             reaches_goal: route.waypoints.last() == Some(&goal),
             cost: route.cost,
             expanded: route.expanded,

@@ -48,6 +48,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(FixedUpdate, hunt::choose_prey.in_set(Hunt).before(NavSet::Plan))
         .add_observer(units::log_order)
         .add_observer(units::log_arrival)
+        .add_observer(units::log_stop)
         .add_observer(units::log_failure);
 }
 

@@ -2,7 +2,10 @@
 
 use super::{CurrentLevel, PLACEMENT, Restart, TILE};
 use crate::{
-    agents::{Agent, Arrived, Body, Failed, MoveTo, NavGrid, Side, Solid, Urgent},
+    agents::{
+        Agent, Arrived, Body, Failed, Goal, Itinerary, MoveTo, NavGrid, Reached, Side, Solid,
+        Urgent,
+    },
     grid::Tile,
     level::{Level, Marker, MarkerKind},
 };
@@ -145,6 +148,16 @@ pub(super) fn log_order(order: On<Insert, MoveTo>, orcs: Query<&MoveTo, With<Pla
 pub(super) fn log_arrival(arrival: On<Arrived>, orcs: Query<(), With<Player>>) {
     if orcs.contains(arrival.entity) {
         debug!("arrived at {}", arrival.tile);
+    }
+}
+
+/// The last stop is logged as an arrival, and so is each before it.
+pub(super) fn log_stop(stop: On<Reached>, orcs: Query<(&Body, &Itinerary), With<Player>>) {
+    if let Ok((body, itinerary)) = orcs.get(stop.entity) {
+        debug!("arrived at {}", body.tile());
+        if let Some(Goal::Tile(next)) = itinerary.stops.front() {
+            debug!("ordered to {}", next.tile);
+        }
     }
 }
 

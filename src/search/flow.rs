@@ -1,18 +1,29 @@
 //! Flow fields: one search outwards from a target that shows every tile the way to it.
 
-use super::{AStar, Cost, Node, Observer, Prices, Snapshot, Space};
-use crate::grid::{Layout, MOVES, Tile};
-use crate::work::{Pace, finish};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use super::{
+    AStar, Cost, Node, Observer, Prices, Snapshot,
+    flood::{Flood, Part},
+};
+#[cfg(feature = "plugin")]
+use crate::grid::{Floor, Passage};
+use crate::{
+    grid::{MOVES, Tile},
+    work::{Lent, Pace, finish},
+};
 
 /// The cheapest way to one target from many tiles at once.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct FlowField {
     target: Tile,
     corner: Tile,
     width: u32,
     height: u32,
     cells: Vec<Option<Flow>>,
+    #[cfg(feature = "plugin")]
+    pub(super) floor: Floor,
+    /// The tiles at which the way goes on by a link.
+    #[cfg(feature = "plugin")]
+    pub(super) exits: Vec<(Tile, Passage)>,
 }
 
 /// What a [`FlowField`] says at one tile.
@@ -38,7 +49,8 @@ pub(crate) enum Ground {
 }
 
 impl Flow {
-    /// The `(dx, dy)` of each step that begins a cheapest way. There are none at the way's end.
+    /// The `(dx, dy)` of each step that begins a cheapest way. There are none at the way's end, or
+    /// where it takes a link.
     pub fn steps(self) -> impl Iterator<Item = (i32, i32)> {
         (0..8).filter(move |bit| self.moves >> bit & 1 != 0).map(|bit| MOVES[bit])
     }
@@ -47,27 +59,33 @@ impl Flow {
 impl FlowField {
     /// A field over every open tile. Those that can't reach `target` lead as near as they can.
     pub fn whole(map: &Snapshot, target: Tile) -> Self {
-        finish(Self::whole_in_slices(map, target, &Prices::default()))
+        Self::of_one(map, target, &map.regions().nearest_in_each(target), usize::MAX)
     }
 
     /// A field over the `tiles` tiles from which `target` is cheapest to reach. Its time does not
     /// grow with the map.
     pub fn around(map: &Snapshot, target: Tile, tiles: usize) -> Self {
-        finish(Self::around_in_slices(map, target, tiles, &Prices::default()))
+        Self::of_one(map, target, map.grid().is_open(target).then_some(target).as_slice(), tiles)
     }
 
-    pub(crate) async fn whole_in_slices(map: &Snapshot, target: Tile, prices: &Prices) -> Self {
-        Self::flood(map, target, &map.regions().nearest_in_each(target), usize::MAX, prices).await
+    fn of_one(map: &Snapshot, target: Tile, sources: &[Tile], budget: usize) -> Self {
+        let (flood, home) =
+            (Flood::new([(map, Prices::default())], budget), map.regions().at(target));
+        let is_cut_off = |_, tile| sources != [target] && map.regions().at(tile) != home;
+        let sources: Vec<Node> = sources.iter().map(|&tile| flood.node(0, tile)).collect();
+        finish(Self::flood(&flood, target, &sources, is_cut_off)).0.remove(0)
     }
 
-    pub(crate) async fn around_in_slices(
-        map: &Snapshot,
-        target: Tile,
-        tiles: usize,
-        prices: &Prices,
-    ) -> Self {
-        let source = map.grid().is_open(target).then_some(target);
-        Self::flood(map, target, source.as_slice(), tiles, prices).await
+    /// The floor that it covers.
+    #[cfg(feature = "plugin")]
+    pub fn floor(&self) -> Floor {
+        self.floor
+    }
+
+    /// The link by which the way goes on from a tile that has no steps.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn exit_at(&self, tile: Tile) -> Option<Passage> {
+        self.exits.iter().find(|exit| exit.0 == tile).map(|exit| exit.1)
     }
 
     /// The tile that the field leads to.
@@ -94,113 +112,78 @@ impl FlowField {
         (x < self.width && y < self.height).then(|| (y * self.width + x) as usize)
     }
 
-    async fn flood(
-        map: &Snapshot,
+    /// A field for each part of a flood, and the search that made them.
+    pub(super) async fn flood(
+        flood: &Flood<'_>,
         target: Tile,
-        sources: &[Tile],
-        budget: usize,
-        prices: &Prices,
-    ) -> Self {
-        let layout = map.layout();
-        let starts: Vec<Node> = sources.iter().map(|&tile| layout.node(tile)).collect();
-        let (low, high) = (Tile::new(i32::MAX, i32::MAX), Tile::new(0, 0));
-        let mut bounds = Bounds { layout, low, high, dearest: 0 };
-        let (mut astar, flood) = (AStar::lend(), Flood { layout, prices, budget: budget.into() });
-        astar.search_in_slices(&flood, &starts, &mut bounds).await;
-        let Bounds { low, high, dearest, .. } = bounds;
-        let span = |low: i32, high: i32| (high - low + 1).max(0) as u32;
-        let (width, height) = (span(low.x, high.x), span(low.y, high.y));
-        let home = map.regions().at(target);
-        let all_joined = sources == [target];
-
-        let mut cells = Vec::with_capacity(width as usize * height as usize);
-        let mut pace = Pace::default();
-        for y in low.y..=high.y {
-            cells.extend((low.x..=high.x).map(|x| {
-                let (tile, node) = (Tile::new(x, y), layout.node(Tile::new(x, y)));
-                let g = astar.cost_to(node).filter(|&g| g <= dearest)?;
-                let allowed = layout.moves[node as usize];
-                let (mut moves, mut level) = (0, true);
-                layout.steps(node, allowed, |direction, next, step| {
-                    let begins_way = astar.cost_to(next).is_some_and(|rest| {
-                        rest + step <= g && rest + prices.charge(next)(step) == g
-                    });
-                    moves |= u8::from(begins_way) << direction;
-                    level &= layout.weights[next as usize] == layout.weights[node as usize];
-                });
-                Some(Flow {
-                    cost: layout.real_cost(g) as f32,
-                    cut_off: !all_joined && map.regions().at(tile) != home,
-                    ground: match (level, allowed) {
-                        (false, _) => Ground::Uneven,
-                        (true, u8::MAX) => Ground::Open,
-                        (true, _) => Ground::ByAWall,
-                    },
-                    moves,
-                })
-            }));
-            pace.after(width as usize).await;
-        }
-        let mut field = Self { target, corner: low, width, height, cells };
-        // A body that cut the corner of a barred tile would walk into the one who stands there.
-        for tile in prices.barred().flat_map(|tile| MOVES.map(|(dx, dy)| tile.offset(dx, dy))) {
-            if let Some(flow) = field.index(tile).and_then(|index| field.cells[index].as_mut()) {
-                flow.ground = Ground::Uneven;
+        sources: &[Node],
+        is_cut_off: impl Fn(usize, Tile) -> bool,
+    ) -> (Vec<Self>, Lent<AStar>) {
+        let empty = (Tile::new(i32::MAX, i32::MAX), Tile::new(0, 0));
+        let mut bounds = Bounds { flood, corners: vec![empty; flood.parts.len()], dearest: 0 };
+        let astar = flood.run(sources, &mut bounds).await;
+        let (mut fields, mut pace) = (Vec::new(), Pace::default());
+        for (index, (part, (low, high))) in flood.parts.iter().zip(bounds.corners).enumerate() {
+            let span = |low: i32, high: i32| (high - low + 1).max(0) as u32;
+            let (width, height) = (span(low.x, high.x), span(low.y, high.y));
+            let mut field = Self { target, corner: low, width, height, ..Self::default() };
+            field.cells.reserve_exact(width as usize * height as usize);
+            for y in low.y..=high.y {
+                field.cells.extend((low.x..=high.x).map(|x| {
+                    let (tile, node) = (Tile::new(x, y), part.layout.node(Tile::new(x, y)));
+                    let g = astar.cost_to(part.first + node).filter(|&g| g <= bounds.dearest)?;
+                    let (moves, ground) = cheapest_moves(part, &astar, node, g);
+                    let cost = flood.real_cost(g) as f32;
+                    Some(Flow { cost, cut_off: is_cut_off(index, tile), ground, moves })
+                }));
+                pace.after(width as usize).await;
             }
+            // A body that cut the corner of a barred tile would walk into the one who stands there.
+            for tile in part.prices.barred().flat_map(|it| MOVES.map(|(x, y)| it.offset(x, y))) {
+                if let Some(flow) = field.index(tile).and_then(|at| field.cells[at].as_mut()) {
+                    flow.ground = Ground::Uneven;
+                }
+            }
+            fields.push(field);
         }
-        field
+        (fields, astar)
     }
 }
 
-/// Dijkstra's search, which stops when it has closed `budget` tiles.
-pub(super) struct Flood<'a> {
-    pub layout: &'a Layout,
-    pub prices: &'a Prices,
-    pub budget: AtomicUsize,
+/// The moves that begin a cheapest way from one of a part's own nodes, and what lies around it.
+#[inline(always)]
+fn cheapest_moves(part: &Part, astar: &AStar, node: Node, g: Cost) -> (u8, Ground) {
+    let (layout, mut moves, mut level) = (part.layout, 0, true);
+    let allowed = layout.moves[node as usize];
+    layout.steps(node, allowed, |direction, next, step| {
+        let begins_way = (astar.cost_to(part.first + next)).is_some_and(|rest| {
+            rest + part.untolled(step) <= g && rest + part.charge(next)(step) == g
+        });
+        moves |= u8::from(begins_way) << direction;
+        level &= layout.weights[next as usize] == layout.weights[node as usize];
+    });
+    let ground = match (level, allowed) {
+        (false, _) => Ground::Uneven,
+        (true, u8::MAX) => Ground::Open,
+        (true, _) => Ground::ByAWall,
+    };
+    (moves, ground)
 }
 
-impl Space for Flood<'_> {
-    fn node_count(&self) -> usize {
-        self.layout.moves.len()
-    }
-
-    #[inline(always)]
-    fn neighbours(&self, node: Node, _parent: Node, mut visit: impl FnMut(Node, Cost)) {
-        // Bodies walk the other way, into this node.
-        let charge = self.prices.charge(node);
-        self.layout
-            .steps(node, self.layout.moves[node as usize], |_, to, step| visit(to, charge(step)));
-    }
-
-    fn estimate(&self, _node: Node) -> Cost {
-        0
-    }
-
-    fn is_goal(&self, _node: Node) -> bool {
-        let left = self.budget.load(Relaxed);
-        self.budget.store(left.saturating_sub(1), Relaxed);
-        left <= 1
-    }
-
-    fn typical_step(&self) -> Cost {
-        self.layout.cheapest_step()
-    }
-}
-
-/// The rectangle around the closed tiles, and the highest of their costs.
+/// The rectangle around each part's closed tiles, and the highest of their costs.
 struct Bounds<'a> {
-    layout: &'a Layout,
-    low: Tile,
-    high: Tile,
+    flood: &'a Flood<'a>,
+    corners: Vec<(Tile, Tile)>,
     dearest: Cost,
 }
 
 impl Observer for Bounds<'_> {
     #[inline]
     fn closed(&mut self, node: Node, g: Cost) {
-        let tile = self.layout.tile(node);
-        self.low = Tile::new(self.low.x.min(tile.x), self.low.y.min(tile.y));
-        self.high = Tile::new(self.high.x.max(tile.x), self.high.y.max(tile.y));
+        let (part, tile) = self.flood.locate(node);
+        let (low, high) = &mut self.corners[part];
+        *low = Tile::new(low.x.min(tile.x), low.y.min(tile.y));
+        *high = Tile::new(high.x.max(tile.x), high.y.max(tile.y));
         self.dearest = g;
     }
 }

@@ -4,6 +4,11 @@ mod astar;
 mod auto;
 mod detour;
 mod family;
+mod flood;
+#[cfg(feature = "plugin")]
+mod floor_floods;
+#[cfg(feature = "plugin")]
+mod floors;
 mod flow;
 mod graph;
 mod jumps;
@@ -24,12 +29,14 @@ mod trace;
 
 pub use astar::AStar;
 pub use family::{Distances, GraphRoute, Replanner};
+#[cfg(feature = "plugin")]
+pub(crate) use floors::{Floors, Hop};
 pub(crate) use flow::Ground;
 pub use flow::{Flow, FlowField};
 pub use graph::{Graph, GraphError, Place, Road};
 pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 #[cfg(feature = "plugin")]
-pub(crate) use plugin_queries::{AreaFlood, FEW_STARTS};
+pub(crate) use plugin_queries::{AreaFlood, FEW_STARTS, tiles_of};
 pub use route::{NoRoute, Route};
 pub(crate) use site::Spot;
 pub use snapshot::Snapshot;

@@ -17,7 +17,11 @@ impl Snapshot {
     /// The cheapest route to `to` or, if there is none, to the reachable tile nearest to it in a
     /// straight line. Of several as near, it takes the cheapest to reach.
     pub fn route_towards(&self, from: Tile, to: Tile) -> Result<Route, NoRoute> {
-        finish(self.route_towards_in_slices(from, to))
+        let region = self.regions().at(from).ok_or(NoRoute::StartBlocked)?;
+        match self.regions().at(to) == Some(region) {
+            true => self.route(from, to),
+            false => self.route_to_nearest(from, &self.regions().nearest(region, to)),
+        }
     }
 
     pub(crate) async fn route_to_nearest_in_slices(
@@ -40,19 +44,5 @@ impl Snapshot {
             best = best.filter(|best| best.cost <= route.cost).or(Some(route));
         }
         best.ok_or(NoRoute::Sealed)
-    }
-
-    pub(crate) async fn route_towards_in_slices(
-        &self,
-        from: Tile,
-        to: Tile,
-    ) -> Result<Route, NoRoute> {
-        let region = self.regions().at(from).ok_or(NoRoute::StartBlocked)?;
-        match self.regions().at(to) == Some(region) {
-            true => self.route_in_slices(from, to).await,
-            false => {
-                self.route_to_nearest_in_slices(from, &self.regions().nearest(region, to)).await
-            }
-        }
     }
 }

@@ -16,6 +16,7 @@ macro_rules! choices {
     ($(#[$meta:meta])* $choice:ident { $($(#[$each:meta])* $variant:ident = $name:literal, $title:literal;)* }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
         pub enum $choice {
             $($(#[$each])* $variant,)*
         }

@@ -109,7 +109,7 @@ impl Snapshot {
     }
 }
 
-fn tiles_of(area: IRect) -> impl Iterator<Item = Tile> {
+pub(crate) fn tiles_of(area: IRect) -> impl Iterator<Item = Tile> {
     (area.min.y..area.max.y)
         .flat_map(move |y| (area.min.x..area.max.x).map(move |x| Tile::new(x, y)))
 }

@@ -1,6 +1,6 @@
 //! The ground around a goal, in the order in which a group fills it.
 
-use super::{AStar, Cost, Node, Observer, Prices, Snapshot, flow::Flood};
+use super::{Node, Prices, Snapshot, flood::Flood};
 use crate::{
     grid::{Grid, Tile},
     work::Pace,
@@ -25,15 +25,14 @@ impl Snapshot {
     pub(crate) async fn site(&self, goal: Tile, count: usize, surcharge: f32) -> Vec<Spot> {
         let (layout, grid) = (self.layout(), self.grid());
         let Some(ground) = grid.cost(goal) else { return Vec::new() };
-        let flood = Flood { layout, prices: &Prices::default(), budget: count.into() };
-        let (mut astar, mut closed) = (AStar::lend(), Closed(Vec::new()));
-        astar.search_in_slices(&flood, &[layout.node(goal)], &mut closed).await;
+        let flood = Flood::new([(self, Prices::default())], count);
+        let (closed, astar) = flood.within(layout.node(goal), f64::INFINITY).await;
 
         // The width at each tile, and the doors on the way to it.
         let mut ways: HashMap<Node, (i32, f32)> = HashMap::new();
         let (mut tiles, mut pace) = (Vec::new(), Pace::default());
-        for (node, g) in closed.0 {
-            let tile = layout.tile(node);
+        for (_, tile, cost) in closed {
+            let node = layout.node(tile);
             let here = width(grid, tile);
             let parent = astar.way_back(node).nth(1);
             let way = parent.map(|parent| ways[&parent]);
@@ -42,7 +41,7 @@ impl Snapshot {
             let beside = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(dx, dy)| tile.offset(dx, dy));
             let is_in_the_way = tile != goal
                 && beside.into_iter().any(|next| grid.is_open(next) && width(grid, next) != here);
-            let steps = layout.real_cost(g) as f32 / ground;
+            let steps = cost as f32 / ground;
             let rank = steps + surcharge * (doors + f32::from(is_in_the_way));
             tiles.push(Spot {
                 tile,
@@ -59,12 +58,4 @@ impl Snapshot {
 /// The width of the passage that a tile lies in, up to [`WIDE`]. Much dearer ground is as a wall.
 fn width(grid: &Grid, tile: Tile) -> i32 {
     grid.passage_width(tile, WIDE, grid.cost(tile).map_or(0.0, |cost| 3.0 * cost.max(1.0)))
-}
-
-struct Closed(Vec<(Node, Cost)>);
-
-impl Observer for Closed {
-    fn closed(&mut self, node: Node, g: Cost) {
-        self.0.push((node, g));
-    }
 }

@@ -115,6 +115,9 @@ impl Toll {
 impl Tolls {
     /// The tolls after a survey of the bodies on a map of the same size.
     pub async fn after(&self, grid: &Grid, bodies: &[Obstruction]) -> Self {
+        if bodies.is_empty() && self.is_empty() {
+            return Self::default();
+        }
         let numbering = Padded::new(grid.width(), grid.height());
         let mut now = Pages {
             numbering,

@@ -2,8 +2,8 @@
 
 use super::{Cell, Sheet, decals::Decals, depth};
 use crate::{
-    agents::{AgentState, MoveTo, NavGrid, Navigator},
-    game::{play::Stops, view::View},
+    agents::{AgentState, Goal, Itinerary, MoveTo, NavGrid, Navigator},
+    game::view::View,
     grid::Tile,
     rules::{Player, Selected},
 };
@@ -21,7 +21,7 @@ pub(super) fn mark(
     grid: Res<NavGrid>,
     view: Res<View>,
     orcs: Query<
-        (&Transform, &Navigator, &AgentState, Option<&MoveTo>, Option<&Stops>, Has<Selected>),
+        (&Transform, &Navigator, &AgentState, Option<&MoveTo>, Option<&Itinerary>, Has<Selected>),
         With<Player>,
     >,
     mut decals: ResMut<Decals>,
@@ -43,11 +43,15 @@ pub(super) fn mark(
         if is_selected && is_squad {
             decals.add(Cell::RING, position + Vec2::Y * 0.125, depth::GROUND_MARKS + 0.5, REACHES);
         }
-        let Some(MoveTo(goal)) = order else { continue };
+        let stops = stops.iter().flat_map(|itinerary| &itinerary.stops);
+        let stops =
+            stops.filter_map(|stop| if let Goal::Tile(at) = stop { Some(&at.tile) } else { None });
+        let mut stops = order.map(|order| &order.0).into_iter().chain(stops);
+        let Some(goal) = stops.next() else { continue };
         let falls_short = navigator.is_cut_off() || !grid.grid().is_open(*goal);
         let is_done = *state == AgentState::Unreachable;
         flag(&mut decals, goal.centre(), falls_short, if is_done { 0.55 } else { 1.0 });
-        for stop in stops.iter().flat_map(|stops| &stops.0) {
+        for stop in stops {
             flag(&mut decals, stop.centre(), !grid.grid().is_open(*stop), 0.85);
         }
         if let Some(&end) = navigator.waypoints().last().filter(|_| routes < MOST_ROUTES) {

@@ -7,7 +7,7 @@ use super::{
 use crate::rules::Selected;
 use crate::{
     agents::MoveTo,
-    game::{play::Stops, view::Pointer},
+    game::view::Pointer,
     grid::Tile,
     level::{Span, Symbol, Terrain},
 };
@@ -82,9 +82,7 @@ pub(super) fn paint(
         document.finish_stroke();
         match pen.tool {
             Tool::Fill => spans = tools::fill(document.level(), tile),
-            Tool::Walk => orcs
-                .iter()
-                .for_each(|orc| _ = commands.entity(orc).insert((MoveTo(tile), Stops::default()))),
+            Tool::Walk => orcs.iter().for_each(|orc| _ = commands.entity(orc).insert(MoveTo(tile))),
             _ => pen.anchor = Some(tile),
         }
     }

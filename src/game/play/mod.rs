@@ -5,14 +5,11 @@ mod orders;
 mod score;
 
 pub use keys::{Command, Switches};
-pub use orders::{Gesture, Stops};
+pub use orders::Gesture;
 pub use score::{Happening, MAX_HEARTS, Score, Verdict};
 
 use super::{Frame, Mode};
-use crate::{
-    agents::NavSet,
-    rules::{ApplyLevel, Player},
-};
+use crate::{agents::NavSet, rules::ApplyLevel};
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,20 +19,14 @@ pub(super) fn plugin(app: &mut App) {
         orders::point_and_click.run_if(may_order),
         drop_gesture.run_if(not(may_order)),
     );
-    app.register_required_components::<Player, Stops>()
-        .init_resource::<Switches>()
+    app.init_resource::<Switches>()
         .init_resource::<Score>()
         .init_resource::<Gesture>()
         .add_message::<Command>()
         .add_message::<Happening>()
         .add_systems(PreUpdate, act.chain().in_set(Frame::Act))
         .add_systems(PreUpdate, (score::start_afresh, orders::keep_a_selection).after(ApplyLevel))
-        .add_systems(
-            FixedUpdate,
-            (orders::take_next_stop, score::count.run_if(in_state(Mode::Play)))
-                .chain()
-                .after(NavSet::Move),
-        );
+        .add_systems(FixedUpdate, score::count.run_if(in_state(Mode::Play)).after(NavSet::Move));
 }
 
 fn may_order(mode: Res<State<Mode>>, score: Res<Score>) -> bool {

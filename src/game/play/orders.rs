@@ -1,13 +1,12 @@
 //! Turns clicks into selections and orders.
 
 use crate::{
-    agents::{AgentState, Body, MoveTo},
+    agents::{Body, Itinerary, MoveTo},
     game::view::{Keys, Pointer, View},
     grid::Tile,
     rules::{Player, Selected},
 };
 use bevy::prelude::*;
-use std::collections::VecDeque;
 
 /// A press that moves this many points is a drag.
 const DRAG: f32 = 8.0;
@@ -16,10 +15,6 @@ const HOLD: f32 = 0.3;
 /// From an orc's position to the middle of its picture, and the radius that a click may miss by.
 const TORSO: Vec2 = Vec2::new(0.0, -0.3);
 const TORSO_RADIUS: f32 = 0.55;
-
-/// Where an orc goes after its present goal.
-#[derive(Component, Clone, Debug, Default)]
-pub struct Stops(pub VecDeque<Tile>);
 
 /// What the held button is doing.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
@@ -52,7 +47,7 @@ pub(super) fn point_and_click(
     keys: Keys,
     mut gesture: ResMut<Gesture>,
     orcs: Query<(Entity, &Body), With<Player>>,
-    mut selection: Query<(Entity, &mut Stops, Has<MoveTo>), With<Selected>>,
+    mut selection: Query<(Entity, Option<&mut Itinerary>, Option<&MoveTo>), With<Selected>>,
     mut commands: Commands,
 ) {
     let (now, screen) = (time.elapsed_secs(), pointer.screen.unwrap_or_default());
@@ -113,12 +108,13 @@ pub(super) fn point_and_click(
         }
     }
     let Some(goal) = goal else { return };
-    for (orc, mut stops, is_busy) in &mut selection {
-        if keys.shift() && is_busy {
-            stops.0.push_back(goal);
-        } else {
-            stops.0.clear();
-            commands.entity(orc).insert(MoveTo(goal));
+    for (orc, itinerary, order) in &mut selection {
+        match (itinerary, order) {
+            (Some(mut itinerary), _) if keys.shift() => itinerary.stops.push_back(goal.into()),
+            (_, Some(&MoveTo(first))) if keys.shift() => {
+                commands.entity(orc).insert(Itinerary::to(first).then(goal));
+            }
+            _ => _ = commands.entity(orc).insert(MoveTo(goal)),
         }
     }
 }
@@ -131,18 +127,5 @@ pub(super) fn keep_a_selection(
 ) {
     if selection.is_empty() {
         orcs.iter().for_each(|orc| _ = commands.entity(orc).insert(Selected));
-    }
-}
-
-pub(super) fn take_next_stop(
-    mut orcs: Query<(Entity, &AgentState, &mut Stops)>,
-    mut commands: Commands,
-) {
-    for (orc, state, mut stops) in &mut orcs {
-        if matches!(state, AgentState::Arrived | AgentState::Unreachable)
-            && let Some(stop) = stops.0.pop_front()
-        {
-            commands.entity(orc).insert(MoveTo(stop));
-        }
     }
 }

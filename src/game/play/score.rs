@@ -1,8 +1,8 @@
 //! Hearts, treasure, winning and losing.
 
-use super::{Command, Stops, Switches};
+use super::{Command, Switches};
 use crate::{
-    agents::{Agent, Body, MoveTo, NavGrid},
+    agents::{Agent, Body, Itinerary, MoveTo, NavGrid},
     game::files::LevelFile,
     rules::{Enemy, Grace, Home, Player, Restart, Treasure},
 };
@@ -146,7 +146,7 @@ pub(super) fn count(
             false => Verdict::Lost,
         });
         for (orc, ..) in &orcs {
-            commands.entity(orc).remove::<MoveTo>().insert(Stops::default());
+            commands.entity(orc).remove::<(MoveTo, Itinerary)>();
         }
     }
 }

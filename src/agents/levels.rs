@@ -1,0 +1,36 @@
+//! A level's terrain as a floor of the map.
+
+use super::NavGrid;
+use crate::{
+    grid::{Floor, GridError, TerrainClass},
+    level::{Level, Terrain},
+};
+
+impl From<Terrain> for TerrainClass {
+    fn from(terrain: Terrain) -> Self {
+        match terrain {
+            Terrain::Grass => Self::GROUND,
+            Terrain::Road => Self::ROAD,
+            Terrain::Mud => Self::MUD,
+            Terrain::Shallows => Self::SHALLOWS,
+            Terrain::Wall => Self::WALL,
+            Terrain::Tree => Self::TREE,
+            Terrain::DeepWater => Self::DEEP_WATER,
+        }
+    }
+}
+
+impl NavGrid {
+    /// Gives a floor a level's size, costs and classes of terrain.
+    pub fn set_level(&mut self, floor: Floor, level: &Level) -> Result<(), GridError> {
+        let grid = level.grid();
+        self.replace_floor(floor, grid.clone())?;
+        grid.tiles().try_for_each(|tile| {
+            let (terrain, cost) = (level.terrain(tile), grid.cost(tile));
+            // A Tiled map may cost or block otherwise than its nearest terrain does.
+            let fits = |terrain: &Terrain| level.costs().of(*terrain).is_some() == cost.is_some();
+            let class = terrain.filter(fits).map_or(TerrainClass::plain(cost), Into::into);
+            self.set_terrain(floor.at(tile), class, cost)
+        })
+    }
+}

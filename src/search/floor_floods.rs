@@ -1,0 +1,99 @@
+//! Flow fields and ranges that follow links.
+
+use super::{
+    Cost, FlowField, Prices,
+    flood::Flood,
+    floors::{Floors, Hop, Region},
+};
+use crate::grid::{Floor, Location};
+use std::collections::HashMap;
+
+impl Floors {
+    /// A field for each floor, over the `tiles` tiles from which `target` is cheapest to reach.
+    /// With no such limit they hold every open tile, and those that are cut off lead as near as
+    /// they can.
+    pub async fn fields(
+        &self,
+        target: Location,
+        tiles: Option<usize>,
+        prices: Vec<Prices>,
+    ) -> Vec<FlowField> {
+        let home = self.region(target);
+        // Where the ways from each region that has a link end.
+        let mut lasts: HashMap<Region, Region> = HashMap::new();
+        let mut sources = Vec::from_iter(home.map(|_| target));
+        if tiles.is_none() {
+            let mut nearest = HashMap::new();
+            sources.clear();
+            for (floor, view) in (0..=u8::MAX).map(Floor).zip(&self.views) {
+                sources.extend(
+                    view.regions().nearest_in_each(target.tile).iter().map(|&it| floor.at(it)),
+                );
+            }
+            if !self.hops.is_empty() {
+                nearest.extend(sources.iter().map(|&at| (self.region(at), at.tile)));
+            }
+            for &region in self.hop_regions().as_flattened() {
+                lasts.entry(region).or_insert_with(|| {
+                    self.last_region(region, target, |it| nearest[&Some((target.floor, it))])
+                });
+            }
+            let is_last = |region: Region| lasts.get(&region).is_none_or(|&last| last == region);
+            sources.retain(|&at| lasts.is_empty() || self.region(at).is_some_and(is_last));
+        }
+        let leads_on = |ends: &[Region; 2]| lasts.get(&ends[0]) == lasts.get(&ends[1]);
+        let hops = self.hops.iter().zip(self.hop_regions()).filter(|(_, ends)| leads_on(ends));
+        let hops: Vec<&Hop> = hops.map(|(hop, _)| hop).collect();
+
+        let ends = hops.iter().map(|hop| (hop.to, hop.from, hop.cost));
+        let flood = self.flood(prices, ends, tiles.unwrap_or(usize::MAX));
+        let node = |at: Location| flood.node(at.floor.index(), at.tile);
+        let all_joined = sources == [target];
+        let is_cut_off = |part: usize, tile| {
+            let last = |region| lasts.get(&region).copied().unwrap_or(region);
+            !all_joined && self.region(Floor(part as u8).at(tile)).map(last) != home
+        };
+        let sources: Vec<_> = sources.iter().map(|&at| node(at)).collect();
+        let (mut fields, astar) = FlowField::flood(&flood, target.tile, &sources, is_cut_off).await;
+        for (field, floor) in fields.iter_mut().zip(0..=u8::MAX) {
+            field.floor = Floor(floor);
+        }
+        // Of two links between the same places, the cheaper is the one that the flood took.
+        let mut taken: Vec<_> = (hops.into_iter())
+            .filter(|hop| astar.way_back(node(hop.from)).nth(1) == Some(node(hop.to)))
+            .collect();
+        taken.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        for hop in taken {
+            fields[hop.from.floor.index()].exits.push((hop.from.tile, hop.passage));
+        }
+        fields
+    }
+
+    /// The places that can be reached at a cost of at most `budget`, from the cheapest on, and no
+    /// more than `most` of them.
+    pub async fn within(&self, from: Location, budget: f64, most: usize) -> Vec<(Location, f64)> {
+        if !self.views.get(from.floor.index()).is_some_and(|view| view.grid().is_open(from.tile)) {
+            return Vec::new();
+        }
+        let ends = self.hops.iter().map(|hop| (hop.from, hop.to, hop.cost));
+        let flood = self.flood(vec![Prices::default(); self.views.len()], ends, most);
+        let (closed, _) = flood.within(flood.node(from.floor.index(), from.tile), budget).await;
+        closed.into_iter().map(|(part, tile, cost)| (Floor(part as u8).at(tile), cost)).collect()
+    }
+
+    /// A flood that may leap from the first of two places to the second, at a cost.
+    fn flood(
+        &self,
+        prices: Vec<Prices>,
+        leaps: impl Iterator<Item = (Location, Location, f32)>,
+        budget: usize,
+    ) -> Flood<'_> {
+        let mut flood = Flood::new(self.views.iter().zip(prices), budget);
+        let node = |at: Location| flood.node(at.floor.index(), at.tile);
+        let units = |cost: f32| (f64::from(cost) / flood.real_cost(1)).round() as Cost;
+        let mut leaps: Vec<_> = leaps.map(|it| (node(it.0), node(it.1), units(it.2))).collect();
+        leaps.sort_unstable();
+        flood.leaps = leaps;
+        flood
+    }
+}
