@@ -170,7 +170,7 @@ pub(super) fn lead(
         ranks.rest = if is_marching { 0.0 } else { ranks.rest + time.delta_secs() };
 
         let rows = troop.len().div_ceil(columns);
-        let (mut pace, mut lags, mut is_folded) = (f32::MAX, (f32::MAX, 0.0f32), false);
+        let (mut pace, mut lags, mut tail) = (f32::MAX, (f32::MAX, 0.0f32), 0.0f32);
         let mut points = Vec::new();
         for (row, rank) in troop.chunks(columns).enumerate() {
             for (column, soldier) in rank.iter().enumerate() {
@@ -181,7 +181,8 @@ pub(super) fn lead(
                 let step =
                     |from: Vec2, way: Vec2| as_far_as_is_firm(grid, soldier.body.size, from, way);
                 let point = step(step(centre.1, ahead), aside);
-                is_folded |= point.distance(centre.1 + ahead + aside) > 0.01;
+                // Those whose posts are folded together string out behind them.
+                tail += point.distance(centre.1 + ahead + aside).min(spacing);
                 points.push(point);
                 if soldier.keeps_up {
                     let lag = distance(soldier.body, (centre.0, point));
@@ -191,14 +192,13 @@ pub(super) fn lead(
             }
         }
         // Folded posts may be too close for all to take, so in the end near is near enough.
-        let leeway =
-            if is_folded { (0.5 * (ranks.rest - 3.0)).clamp(0.0, 2.0 * extent) } else { 0.0 };
+        let leeway = (ranks.rest - 2.0).clamp(0.0, tail);
         for (soldier, point) in troop.iter().zip(points) {
             let post =
                 Post { floor: centre.0, point, velocity: body.velocity, is_marching, leeway };
             posts.0.insert(soldier.id.0, post);
         }
-        let share = (1.0 - (lags.1 - LAG.0) / (LAG.1 - LAG.0)).clamp(SLOWEST, 1.0);
+        let share = (1.0 - (lags.1 - 0.5 * tail - LAG.0) / (LAG.1 - LAG.0)).clamp(SLOWEST, 1.0);
         let speed = if lags.0 < LAG.1 { share * pace * body.ground_cost } else { 0.0 };
         agent.set_if_neq(Agent { speed, radius });
     }

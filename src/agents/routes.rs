@@ -124,7 +124,10 @@ fn aim(
             let pack = surroundings.packs.get(steering.pack)?;
             pack.takes_routes(steering.is_far).then(|| pack.target.location().into())
         }
-        Destination::Post => Some(surroundings.posts.0.get(&agent)?.location().into()),
+        Destination::Post => {
+            let post = surroundings.posts.0.get(&agent)?;
+            steering.is_far.then(|| post.location().into())
+        }
         Destination::Undecided => None,
     }
 }

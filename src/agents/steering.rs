@@ -48,7 +48,7 @@ pub(super) struct Steering {
     pub pack: Option<u32>,
     /// A copy of [`Chase::reach`](super::Chase::reach), which is slow to look up.
     pub reach: f32,
-    /// Whether it chases from beyond its pack's near field.
+    /// Whether it is beyond its pack's near field, or out of sight of its post.
     pub is_far: bool,
     /// The nearest that it has been to its target since its pack was disturbed, and whether it
     /// has come up to the rest since.
@@ -149,7 +149,9 @@ impl Surroundings<'_> {
         let guided = match pursuit {
             Some(pack) => pursue(&self.map, (&self.packs, pack), body, navigator, steering),
             None if keeps_post => self.posts.0.get(&entity).and_then(|post| {
-                let velocity = post.keep(grid, body, navigator)?;
+                let velocity = post.keep(grid, body, navigator);
+                steering.is_far = velocity.is_none();
+                let velocity = velocity?;
                 pace = pace.min(velocity.length());
                 Some((velocity.normalize_or_zero(), post.point.distance(body.position)))
             }),

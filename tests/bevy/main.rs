@@ -8,3 +8,4 @@ mod crowds;
 mod game;
 #[cfg(all(feature = "game", feature = "cli"))]
 mod window;
+mod worlds;

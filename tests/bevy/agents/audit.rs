@@ -1,5 +1,6 @@
 //! What users rely on, checked after every tick against plain searches.
 
+use super::reference::Reference;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use orcstar::{Grid, Tile, agents::*};
 use std::collections::{HashMap, VecDeque};
@@ -39,7 +40,9 @@ struct Record {
     order: Option<Given>,
     /// The goal that it has arrived at.
     reached: Option<Tile>,
-    goal: Option<Tile>,
+    goal: Option<Location>,
+    /// The map, the goal and its tile when it was last seen to be cut off.
+    cut_off: Option<(u64, Location, Tile)>,
     searching_for: u32,
     anchor: (Vec2, u32),
 }
@@ -118,14 +121,18 @@ impl Audit {
         let solids: Vec<_> =
             solids.iter(world).map(|(body, side)| (body.position(), side)).collect();
         let (map, mut causes, mut arrivals) = (world.resource::<NavGrid>(), 0.0, Vec::new());
+        let revision = map.revision();
+        let (plain, is_flat) =
+            (Profile::default(), map.floors().count() == 1 && map.links().count() == 0);
         for (entity, agent, body, &state, move_to, chase) in agents.iter(world) {
             let (record, position) = (self.records.entry(entity).or_default(), body.position());
             let who =
                 || format!("{entity}, of radius {} and {state:?} at {position}", agent.radius);
+            let profile = world.get::<Profile>(entity).unwrap_or(&plain);
             match (record.order, given(move_to, chase)) {
                 (Some(Given::Go(goal)), None) if state == AgentState::Arrived => {
                     record.reached = Some(goal);
-                    arrivals.push((position, agent.radius, goal));
+                    arrivals.push((position, agent.radius, goal, profile));
                 }
                 (Some(Given::Chase(target)), None) => {
                     assert!(
@@ -137,8 +144,10 @@ impl Audit {
                 (Some(_), None) => panic!("{} lost {:?}", who(), record.order),
                 (_, Some(_)) if reordered.contains(&entity) => {
                     // Its state may still be that of the order before, with whose group it stood.
-                    record.reached =
-                        record.reached.or(record.goal).filter(|_| state == AgentState::Arrived);
+                    record.reached = record
+                        .reached
+                        .or(record.goal.map(|it| it.tile))
+                        .filter(|_| state == AgentState::Arrived);
                     record.searching_for = 0;
                     continue;
                 }
@@ -146,11 +155,20 @@ impl Audit {
             }
 
             let target = chase.and_then(|chase| {
-                let place = world.get::<Transform>(chase.target)?.translation.xy();
-                Some(world.get::<Body>(chase.target).map_or(map.tile_at(place), Body::tile))
+                let floor = world.get::<Floor>(chase.target).copied().unwrap_or_default();
+                let place = map
+                    .placement_of(floor)
+                    .locate(world.get::<Transform>(chase.target)?.translation);
+                Some(floor.at(
+                    world.get::<Body>(chase.target).map_or(Tile::containing(place), Body::tile),
+                ))
             });
-            let goal = move_to.map(|order| order.0).or(target);
+            let goal = move_to.map(|order| order.0.into()).or(target);
             let has_moved = std::mem::replace(&mut record.goal, goal) != goal;
+            // Each stop, and each move of a post, may take a choice and a route.
+            let has_plans = world.entity(entity).contains::<Itinerary>()
+                || world.entity(entity).contains::<InFormation>();
+            causes += if has_plans { 0.1 } else { 0.0 };
             let walks = matches!(
                 state,
                 AgentState::Moving | AgentState::Approaching | AgentState::Queueing
@@ -182,27 +200,37 @@ impl Audit {
                 goal.filter(|_| state == AgentState::Unreachable && !(has_moved && chase.is_some()))
             {
                 let span = span(agent.radius);
-                let regions = self.regions.entry(span).or_insert_with(|| regions(map.grid(), span));
-                let region = |point| block_at(map.grid(), span, point).map(|block| regions[&block]);
-                let ours = region(position);
-                assert!(
-                    ours.is_none() || ours != region(goal.centre()),
-                    "{} can reach {goal}",
-                    who()
-                );
+                let can_reach = if is_flat && *profile == plain {
+                    let regions =
+                        self.regions.entry(span).or_insert_with(|| regions(map.grid(), span));
+                    let region =
+                        |point| block_at(map.grid(), span, point).map(|block| regions[&block]);
+                    region(position).is_some() && region(position) == region(goal.tile.centre())
+                } else {
+                    let seen = (revision, goal, body.tile());
+                    let is_new = record.cut_off.replace(seen) != Some(seen);
+                    is_new
+                        && Reference { map, profile, span }
+                            .cost_between((body.floor(), position), goal)
+                            .is_some()
+                };
+                assert!(!can_reach, "{} can reach {goal}", who());
             }
         }
 
-        for (position, radius, goal) in arrivals {
+        for (position, radius, goal, profile) in arrivals {
             let group = self.records.values().filter(|record| record.reached == Some(goal)).count();
             // The whole group might stand in single file.
             let most =
                 (group - 1) as f32 * (2.0 * radius + 0.5) + if group > 1 { 3.0 } else { 0.0 };
             let span = span(radius);
             let ends = [position, goal.centre()].map(|point| block_at(map.grid(), span, point));
-            let steps = ends[0]
-                .zip(ends[1])
-                .and_then(|(from, to)| steps_between(map.grid(), span, from, to));
+            let steps = match *profile == plain {
+                true => ends[0]
+                    .zip(ends[1])
+                    .and_then(|(from, to)| steps_between(map.grid(), span, from, to)),
+                false => Some(position.distance(goal.centre()) as u32),
+            };
             let is_on_goal = (position - goal.centre()).abs().max_element() <= span as f32 / 2.0;
             assert!(
                 is_on_goal || steps.is_some_and(|steps| steps as f32 <= most * 1.42),

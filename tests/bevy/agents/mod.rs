@@ -8,4 +8,5 @@ mod living_world;
 mod one_agent;
 mod orders;
 mod random_walks;
+pub mod reference;
 pub mod world;

@@ -1,6 +1,6 @@
 //! A small headless game whose answers come late and out of order, and whose every tick is audited.
 
-use super::audit::Audit;
+use super::{audit::Audit, reference::Reference};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*, time::TimeUpdateStrategy};
 use orcstar::{Grid, Level, Tile, agents::*};
 
@@ -28,23 +28,36 @@ pub fn grid(rows: &str) -> Grid {
 
 /// The distance from a point to the nearest blocked tile, up to 2.
 pub fn clearance(grid: &Grid, point: Vec2) -> f32 {
+    clearance_among(|tile| grid.is_open(tile), point)
+}
+
+fn clearance_among(is_open: impl Fn(Tile) -> bool, point: Vec2) -> f32 {
     let around = (0..25).map(|n| Tile::containing(point).offset(n % 5 - 2, n / 5 - 2));
     let distance =
         |wall: Tile| point.distance(point.clamp(wall.centre() - 0.5, wall.centre() + 0.5));
-    around.filter(|&tile| !grid.is_open(tile)).map(distance).fold(2.0, f32::min)
+    around.filter(|&tile| !is_open(tile)).map(distance).fold(2.0, f32::min)
 }
 
 /// Asserts that no agent overlaps a wall or has lost its place. One with no room may be in the
 /// tick of announcing a lost target instead.
 pub fn assert_out_of_walls(world: &mut World) {
-    let mut agents = world.query_filtered::<(&Agent, &Body, &AgentState), Without<OwnPhysics>>();
-    for (agent, body, state) in agents.iter(world).filter(|(.., state)| {
-        !matches!(state, AgentState::NoRoom | AgentState::InvalidAgent | AgentState::TargetLost)
-    }) {
-        let (position, grid) = (body.position(), world.resource::<NavGrid>().grid());
+    use AgentState::*;
+    let mut agents = world
+        .query_filtered::<(&Agent, &Body, &AgentState, Option<&Profile>), Without<OwnPhysics>>();
+    let (map, plain) = (world.resource::<NavGrid>(), Profile::default());
+    for (agent, body, state, profile) in agents.iter(world) {
+        if matches!(state, NoRoom | InvalidAgent | TargetLost | Crossing) {
+            continue;
+        }
+        let (position, reference) =
+            (body.position(), Reference { map, profile: profile.unwrap_or(&plain), span: 1 });
+        let is_open = |tile| match profile {
+            Some(_) => reference.tile_cost(body.floor().at(tile)).is_some(),
+            None => map.grid_of(body.floor()).is_open(tile),
+        };
         assert!(position.is_finite());
         assert!(
-            clearance(grid, position) > agent.radius.min(2.0) - 1e-4,
+            clearance_among(is_open, position) > agent.radius.min(2.0) - 1e-4,
             "{state:?} in a wall at {position}"
         );
     }
@@ -94,6 +107,10 @@ impl TestWorld {
 
     pub fn set(&mut self, x: i32, y: i32, cost: Option<f32>) {
         self.app.world_mut().resource_mut::<NavGrid>().set(Tile::new(x, y), cost).unwrap();
+    }
+
+    pub fn map(&mut self) -> Mut<'_, NavGrid> {
+        self.app.world_mut().resource_mut()
     }
 
     pub fn get<T: Component>(&self, agent: Entity) -> &T {
