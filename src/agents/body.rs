@@ -130,6 +130,11 @@ impl Body {
         self.fault.is_none() && !self.is_crossing
     }
 
+    /// Whether this is the point of the world that its `Transform` was last seen or put at.
+    pub(super) fn is_shown_at(&self, world: Vec2) -> bool {
+        self.shown == Some(world)
+    }
+
     /// Puts it at the end of a link, at a point of the world.
     pub(super) fn land(&mut self, map: &NavGrid, floor: Floor, world: Vec2) {
         let position = map.placement_of(floor).from_world(world);
@@ -163,18 +168,26 @@ impl Body {
     }
 }
 
+type Newcomers<'w, 's> =
+    Query<'w, 's, (&'static Agent, &'static Transform, &'static Floor, &'static mut Body)>;
+
 /// Makes a new agent's body true at once, for systems that read it before the next fixed step.
-pub(super) fn introduce(
-    added: On<Add, Agent>,
-    grid: If<Res<NavGrid>>,
-    mut agents: Query<(&Agent, &Transform, &Floor, &mut Body)>,
+pub(super) fn introduce(added: On<Add, Agent>, grid: If<Res<NavGrid>>, mut agents: Newcomers) {
+    agents.get_mut(added.entity).into_iter().for_each(|agent| read_transform(&grid, agent));
+}
+
+/// The same for the agents that were there before the map.
+pub(super) fn introduce_all(map: Res<NavGrid>, mut agents: Newcomers) {
+    agents.iter_mut().filter(|it| it.3.shown.is_none()).for_each(|it| read_transform(&map, it));
+}
+
+fn read_transform(
+    map: &NavGrid,
+    (agent, transform, &floor, mut body): (&Agent, &Transform, &Floor, Mut<Body>),
 ) {
-    if let Ok((agent, transform, &floor, mut body)) = agents.get_mut(added.entity) {
-        let position = grid.placement_of(floor).locate(transform.translation);
-        body.layer.floor = floor;
-        body.position = if position.is_finite() { position } else { Vec2::ZERO };
-        body.size = Size::new(agent.radius);
-    }
+    let position = map.placement_of(floor).locate(transform.translation);
+    body.position = if position.is_finite() { position } else { Vec2::ZERO };
+    (body.size, body.layer.floor) = (Size::new(agent.radius), floor);
 }
 
 /// Takes in spawns and teleports, and digs out bodies that an edit has buried.

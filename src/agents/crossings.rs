@@ -72,19 +72,21 @@ impl Crossing {
     }
 }
 
-/// Tells the bodies that are on a link. A teleport takes one off it.
+/// Tells the bodies that are on a link. A teleport takes one off it, and so does a map that lacks its
+/// other end.
 pub(super) fn mark(
     map: Res<NavGrid>,
     mut agents: Query<(Entity, &Crossing, &Transform, &Floor, &mut Body, Has<OwnPhysics>)>,
     mut commands: Commands,
 ) {
     for (entity, crossing, transform, &floor, mut body, own_physics) in &mut agents {
-        let point = map.placement_of(floor).locate(transform.translation);
-        // A body with its own physics may skid on.
-        let leeway = body.size.radius() + if own_physics { 3.0 } else { 1.0 };
-        let is_there =
-            floor == crossing.from.floor && point.distance(crossing.from.tile.centre()) < leeway;
-        match is_there || crossing.is_animated {
+        let (placement, translation) = (map.placement_of(floor), transform.translation);
+        // One with its own physics may skid on, and a loaded one has not been shown yet.
+        let is_near = placement.locate(translation).distance(crossing.from.tile.centre())
+            < f32::from(body.size.span()) + if own_physics { 3.0 } else { 0.5 };
+        let is_there = floor == crossing.from.floor
+            && (is_near || body.is_shown_at(placement.flatten(translation)) && !own_physics);
+        match (is_there || crossing.is_animated) && map.class(crossing.to).is_some() {
             true => body.is_crossing = true,
             false => {
                 body.leave_link();
@@ -125,7 +127,9 @@ pub(super) fn land(
             navigator.walk(Way::Route { cut_off });
         }
         commands.entity(entity).try_remove::<Crossing>();
-        commands.trigger(LeftLink { entity, link });
+        commands.entity(entity).queue_silenced(move |mut agent: EntityWorldMut| {
+            agent.trigger(|entity| LeftLink { entity, link });
+        });
     }
 }
 
@@ -166,8 +170,9 @@ pub(super) fn enter(
         navigator.corridor.take_if(|corridor| !corridor.take_next_leg());
         let crossing =
             Crossing { link: id, from, to, length: link.cost, done: 0.0, is_animated: false };
-        commands.entity(entity).try_insert(crossing);
-        commands.trigger(EnteredLink { entity, link: id });
+        commands.entity(entity).queue_silenced(move |mut agent: EntityWorldMut| {
+            agent.insert(crossing).trigger(|entity| EnteredLink { entity, link: id });
+        });
     }
 }
 

@@ -2,18 +2,20 @@
 
 use super::{
     Body, Navigator, Searches,
-    corridor::Question,
+    corridor::{Fitness, Question},
     edits::{EditMark, Edits},
     searches::Pending,
     steering::{Steering, Surroundings},
 };
-use crate::{jobs::Priority, motion::has_toll_ahead};
+use crate::{grid::Location, jobs::Priority, motion::has_toll_ahead};
 use bevy::prelude::*;
 
 /// A walker looks ahead once in this many ticks.
 const LOOK_TICKS: u64 = 16;
 /// Each search that finds nothing better doubles that, up to this many times.
 const MOST_DOUBLINGS: u8 = 3;
+/// One whose link a solid body holds searches for another once in this many ticks.
+const HELD_TICKS: u64 = 64;
 /// The most searches that are begun in a tick, and under way at once.
 const MOST_SEARCHES: (usize, usize) = (12, 48);
 
@@ -52,7 +54,7 @@ pub(super) fn collect_and_request(
     }
 
     let most = MOST_SEARCHES.1.min(requests.len() + MOST_SEARCHES.0);
-    for (walker, body, navigator, steering) in &agents {
+    for (walker, body, mut navigator, steering) in &mut agents {
         let turn = tick + u64::from(walker.index_u32());
         if !turn.is_multiple_of(LOOK_TICKS) || requests.len() >= most {
             continue;
@@ -63,14 +65,18 @@ pub(super) fn collect_and_request(
         // Until then, the tolls may show its own group where that stood.
         let is_due = tick - route.tick >= 2 * LOOK_TICKS
             && turn.is_multiple_of(LOOK_TICKS << corridor.fruitless_looks);
-        if !is_due
-            || navigator.request.is_some()
-            || navigator.waypoints().is_empty()
-            || body.is_crossing
-        {
+        if !is_due || navigator.request.is_some() || body.is_crossing {
             continue;
         }
-        let prices = surroundings.prices(body, &navigator.order, steering);
+        let prices = |floor| surroundings.prices(floor, body, &navigator.order, &steering);
+        let link =
+            corridor.link().and_then(|id| map.link(id)).filter(|_| turn.is_multiple_of(HELD_TICKS));
+        let is_held = |end: &Location| prices(end.floor).barring(end.tile) > 0.0;
+        if link.is_some_and(|link| [link.from, link.to].iter().any(is_held)) {
+            navigator.doubt(Fitness::Improvable);
+            continue;
+        }
+        let prices = prices(body.floor());
         if has_toll_ahead(corridor.follower.legs(body.position), &prices) {
             let (views, size) = (map.layer(body.layer).views().clone(), body.size);
             let way = [&[body.position], navigator.waypoints()].concat();

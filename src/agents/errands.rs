@@ -13,7 +13,7 @@ use crate::{
     jobs::Priority,
     motion::{Aim, Shape, Size},
 };
-use bevy::prelude::*;
+use bevy::{ecs::change_detection::Tick, prelude::*};
 
 /// After a stop that failed, a patrol rests for this many seconds, in case they all do.
 const REST: f32 = 0.5;
@@ -27,10 +27,14 @@ const LARGEST_BUILDING: u16 = 9;
 #[component(storage = "SparseSet")]
 pub(super) struct Errand {
     stop: Option<Goal>,
+    /// When the itinerary was last seen to change.
+    edited: Tick,
     /// What the agent is to do now, and what ends or hinders that.
     pub destination: Option<Destination>,
     pub event: Option<Event>,
     choice: Option<Choice>,
+    /// The goal that it stands for, in a choice of the nearest.
+    chosen: Option<Goal>,
     pending: Option<Pending<Option<Choice>>>,
     /// The map's revision, the body's displacements and the threat's place, as of the last choice.
     basis: (u64, u8, Vec2),
@@ -52,18 +56,29 @@ pub(super) fn decide(
     (map, time, has_stepped): (Res<NavGrid>, Res<Time>, Res<HasStepped>),
     mut searches: ResMut<Searches>,
     targets: Targets,
-    mut agents: Query<(Entity, Ref<Itinerary>, &mut Errand, &Body, &Navigator)>,
+    mut agents: Query<(Entity, Ref<Itinerary>, &mut Errand, &Body, &mut Navigator)>,
     mut commands: Commands,
 ) {
-    for (entity, itinerary, errand, body, navigator) in &mut agents {
+    for (entity, itinerary, errand, body, mut navigator) in &mut agents {
         let (errand, stop) = (errand.into_inner(), itinerary.stops.front());
-        if errand.stop.is_none() || (itinerary.is_changed() && errand.stop.as_ref() != stop) {
-            let age = if errand.stop.is_none() { errand.age } else { 0.0 };
-            *errand = Errand { stop: stop.cloned(), age, ..default() };
+        if errand.stop.is_none() || errand.edited != itinerary.last_changed() {
+            if errand.stop.as_ref() != stop {
+                let age = if errand.stop.is_none() { errand.age } else { 0.0 };
+                *errand = Errand { stop: stop.cloned(), age, ..default() };
+            }
+            errand.edited = itinerary.last_changed();
+            // A stop that has already failed is passed over now that another follows it.
+            if itinerary.stops.len() > 1 {
+                navigator.order.retell_if_unreachable();
+            }
         }
         errand.age += has_stepped.seconds(&time);
-        errand.choice = searches.collect(&mut errand.pending).unwrap_or(errand.choice);
-        let scene = Scene { map: &map, targets: &targets, entity, body, navigator };
+        if let Some(choice) = searches.collect(&mut errand.pending) {
+            let goals = if let Some(Goal::Nearest(goals)) = stop { &goals[..] } else { &[] };
+            errand.chosen = choice.and_then(|choice| places(goals).nth(choice.index)).cloned();
+            errand.choice = choice;
+        }
+        let scene = Scene { map: &map, targets: &targets, entity, body, navigator: &navigator };
         let next = match stop {
             Some(stop) if errand.age >= 0.0 => errand.follow(stop, &scene, &mut searches),
             Some(_) => Ok(None),
@@ -99,7 +114,7 @@ impl Errand {
         let aim = match *stop {
             Goal::Wait(seconds) => return if self.age < seconds { Ok(None) } else { Err(done) },
             Goal::Nearest(ref goals) => {
-                let aim = self.choice.and_then(|it| scene.aim(nth_place(goals, it.index)?).ok());
+                let aim = self.chosen.as_ref().and_then(|goal| scene.aim(goal).ok());
                 if may_ask && (aim.is_none() || is_spoiled) {
                     let aims = places(goals).enumerate().map(|(n, goal)| (n, scene.aim(goal)));
                     let (mut valid, mut event) = (Vec::new(), Event::TargetGone);
@@ -127,10 +142,7 @@ impl Errand {
                 let threat = scene.targets.locate(map, threat)?;
                 let is_clear = match threat.floor == body.floor() {
                     true => threat.position.distance(body.position) >= distance,
-                    false => {
-                        self.choice.is_none_or(|choice| choice.aim.floor != body.floor())
-                            && self.choice.is_none()
-                    }
+                    false => self.choice.is_none(),
                 };
                 if is_clear || distance.is_nan() {
                     return Err(if is_clear {
@@ -158,17 +170,12 @@ impl Errand {
         else {
             return Conclusion::None;
         };
-        let reached = match (outcome, stop, self.choice) {
-            (Outcome::Arrived, _, Some(Choice { falls_short: true, .. }))
-                if self.event.is_none() =>
-            {
+        let reached = match (outcome, self.choice) {
+            (Outcome::Arrived, Some(Choice { falls_short: true, .. })) if self.event.is_none() => {
                 self.is_cornered = true;
                 return Conclusion::Silent;
             }
-            (Outcome::Arrived, Goal::Nearest(goals), Some(it)) => {
-                nth_place(goals, it.index).cloned()
-            }
-            (Outcome::Arrived, ..) => Some(stop.clone()),
+            (Outcome::Arrived, _) => Some(self.chosen.as_ref().unwrap_or(stop).clone()),
             (Outcome::Failed(Failure::TargetLost), ..) => None,
             (Outcome::Failed(Failure::Unreachable), ..) if itinerary.stops.len() > 1 => None,
             _ => return Conclusion::None,
@@ -199,10 +206,6 @@ fn places(goals: &[Goal]) -> Box<dyn Iterator<Item = &Goal> + '_> {
         let inner = if let Goal::Nearest(inner) = goal { Some(places(inner)) } else { None };
         inner.is_none().then_some(goal).into_iter().chain(inner.into_iter().flatten())
     }))
-}
-
-fn nth_place(goals: &[Goal], index: usize) -> Option<&Goal> {
-    places(goals).nth(index)
 }
 
 impl Scene<'_, '_, '_> {

@@ -10,7 +10,7 @@ use super::{
     posts::{Post, Posts},
 };
 use crate::{
-    grid::{Floor, Grid, Profile},
+    grid::{Floor, Grid, Profile, Tile},
     motion::{Size, dearest_sidestep},
 };
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
@@ -22,6 +22,8 @@ const LAG: (f32, f32) = (0.6, 3.0);
 const SLOWEST: f32 = 0.2;
 /// Past a turn with this cosine the members turn on the spot, and change posts, rather than wheel.
 const SHARP_TURN: f32 = 0.6;
+/// Posts are dealt anew after this many seconds of disorder, so that few have to pass each other.
+const DISORDER: f32 = 0.7;
 
 /// A group that moves in rank and file, at its slowest member's pace. Spawn it as an entity of its
 /// own, give its members an [`InFormation`], and give it any order.
@@ -94,6 +96,8 @@ pub(super) struct Ranks {
     order: Option<OrderId>,
     /// For how many seconds it has had nowhere to go.
     rest: f32,
+    /// For how many seconds since the posts were dealt some member has been far from its own.
+    disorder: f32,
 }
 
 struct Soldier<'a> {
@@ -103,6 +107,7 @@ struct Soldier<'a> {
     profile: Option<&'a Profile>,
     /// Whether it makes for its post, and can get there.
     keeps_up: bool,
+    is_cut_off: bool,
 }
 
 pub(super) fn lead(
@@ -123,8 +128,14 @@ pub(super) fn lead(
         let is_free = matches!(navigator.order.goal(), None | Some(Destination::Post));
         let keeps_up =
             is_free && agent.speed > 0.0 && body.fault.is_none() && !navigator.is_cut_off();
-        let soldier =
-            Soldier { id: (entity, member.rank), speed: agent.speed, body, profile, keeps_up };
+        let soldier = Soldier {
+            id: (entity, member.rank),
+            speed: agent.speed,
+            body,
+            profile,
+            keeps_up,
+            is_cut_off: is_free && navigator.is_cut_off(),
+        };
         troops.entry(member.formation).or_default().push(soldier);
     }
     for (
@@ -145,11 +156,16 @@ pub(super) fn lead(
         let (columns, spacing) = (columns.min(troop.len()), 2.0 * radius + formation.gap.max(0.0));
         let extent = spacing * columns.max(troop.len().div_ceil(columns)) as f32 / 2.0;
 
-        // It begins among its members, and so does an order that finds it far from them all.
+        // It begins among its members. It goes back to them if they can't follow, or if an order
+        // finds it far from them all.
+        let is_lost = troop.iter().any(|it| it.is_cut_off) && !troop.iter().any(|it| it.keeps_up);
         let is_near = |it: &Soldier| distance(it.body, body.whereabouts()) < extent + LAG.1;
         let last_order = ranks.order.replace(navigator.order.id());
         let mut centre = body.whereabouts();
-        if last_order.is_none() || (last_order != ranks.order && !troop.iter().any(is_near)) {
+        if last_order.is_none()
+            || is_lost
+            || (last_order != ranks.order && !troop.iter().any(is_near))
+        {
             centre = middle(&map, &troop, Size::new(radius));
             let placement = map.placement_of(centre.0);
             transform.translation =
@@ -165,7 +181,7 @@ pub(super) fn lead(
             None => facing,
         };
         formation.set_if_neq(Formation { facing, ..*formation });
-        ranks.assign(&mut troop, (facing, columns));
+        ranks.assign(&mut troop, (facing, columns), centre.0);
         let is_marching = navigator.order.goal().is_some() && navigator.order.is_under_way();
         ranks.rest = if is_marching { 0.0 } else { ranks.rest + time.delta_secs() };
 
@@ -198,6 +214,8 @@ pub(super) fn lead(
                 Post { floor: centre.0, point, velocity: body.velocity, is_marching, leeway };
             posts.0.insert(soldier.id.0, post);
         }
+        let is_out_of_order = lags.1 > spacing + leeway;
+        ranks.disorder = if is_out_of_order { ranks.disorder + time.delta_secs() } else { 0.0 };
         let share = (1.0 - (lags.1 - 0.5 * tail - LAG.0) / (LAG.1 - LAG.0)).clamp(SLOWEST, 1.0);
         let speed = if lags.0 < LAG.1 { share * pace * body.ground_cost } else { 0.0 };
         agent.set_if_neq(Agent { speed, radius });
@@ -206,13 +224,14 @@ pub(super) fn lead(
 
 impl Ranks {
     /// Puts the troop in the order of its posts. Those are dealt anew, each to one who stands near
-    /// it, when the members change or turn on the spot.
-    fn assign(&mut self, troop: &mut [Soldier], shape: (Vec2, usize)) {
+    /// it, when the members change, turn on the spot or are out of order.
+    fn assign(&mut self, troop: &mut [Soldier], shape: (Vec2, usize), floor: Floor) {
         let (before, (facing, columns)) = (std::mem::replace(&mut self.shape, shape), shape);
         let posts: EntityHashMap<_> =
             (self.members.iter().enumerate()).map(|(n, it)| (it.0, (n, it.1))).collect();
         let has_post = |it: &Soldier| posts.get(&it.id.0).is_some_and(|post| post.1 == it.id.1);
-        if before.1 == columns
+        if self.disorder < DISORDER
+            && before.1 == columns
             && before.0.dot(facing) >= SHARP_TURN
             && posts.len() == troop.len()
             && troop.iter().all(has_post)
@@ -220,8 +239,9 @@ impl Ranks {
             return troop.sort_unstable_by_key(|it| posts[&it.id.0].0);
         }
         let along = |it: &Soldier, axis: Vec2| (64.0 * it.body.position.dot(axis)) as i32;
-        troop.sort_by_key(|it| (it.id.1, Reverse(along(it, facing))));
+        troop.sort_by_key(|it| (it.id.1, it.body.floor() != floor, Reverse(along(it, facing))));
         troop.chunks_mut(columns).for_each(|row| row.sort_by_key(|it| along(it, facing.perp())));
+        self.disorder = 0.0;
         self.members = troop.iter().map(|it| it.id).collect();
     }
 }
@@ -250,13 +270,12 @@ fn middle(map: &NavGrid, troop: &[Soldier], size: Size) -> (Floor, Vec2) {
 
 /// How far a body gets along `way`, short of walls and of much dearer ground.
 fn as_far_as_is_firm(grid: &Grid, size: Size, from: Vec2, way: Vec2) -> Vec2 {
-    let dearest =
-        dearest_sidestep(grid.cost(crate::grid::Tile::containing(from)).unwrap_or(1.0).max(1.0));
+    let dearest = dearest_sidestep(grid.cost(Tile::containing(from)).unwrap_or(1.0).max(1.0));
     let is_firm = |share: f32| {
         let to = from + way * share;
         grid.is_clear(from, to, size.brushing())
             && grid.is_clear(to, to, size.radius())
-            && grid.cost(crate::grid::Tile::containing(to)) <= Some(dearest)
+            && grid.cost(Tile::containing(to)) <= Some(dearest)
     };
     if is_firm(1.0) {
         return from + way;

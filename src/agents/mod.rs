@@ -102,6 +102,7 @@ impl Plugin for NavPlugin {
         let has_grid = resource_exists::<NavGrid>;
         let plan = (
             searches::begin_tick,
+            body::introduce_all.run_if(resource_added::<NavGrid>),
             formations::lead,
             layers::assign,
             edits::record,

@@ -123,7 +123,7 @@ pub(super) fn step(
             };
             let grid = map.under(body);
             let mut reaction = crowd.react(grid, index, seconds * f32::from(1 + ahead));
-            if steering.is_barred {
+            if steering.is_barred && !reaction.unease.is_crushed {
                 (reaction.detour, reaction.delay_ahead) =
                     (Some(Vec2::ZERO), Some(Delay::Parked(0)));
             }

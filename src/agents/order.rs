@@ -269,6 +269,11 @@ impl Order {
         outcome.filter(|_| outcome != known)
     }
 
+    /// Has it announced once more that its goal can't be reached.
+    pub fn retell_if_unreachable(&mut self) {
+        self.announced.take_if(|told| *told == Outcome::Failed(Failure::Unreachable));
+    }
+
     /// What the game sees. `is_coasting` says that it still walks the way of an earlier order.
     #[inline]
     pub fn state(&self, is_coasting: bool) -> AgentState {

@@ -39,7 +39,7 @@ impl NavGrid {
     pub fn preview_legs(&self, body: Body, goal: impl Into<Location>) -> Option<Vec<Leg>> {
         let (atlas, aim) = (self.atlas(body.layer.kind), goal.into().into());
         self.joins(&body, aim).then_some(())?;
-        Some(finish(atlas.plan(body.size, body.whereabouts(), aim, Effort::Thorough))?.legs)
+        Some(finish(atlas.plan(body.size, body.whereabouts(), aim, Effort::Thorough, &[]))?.legs)
     }
 
     /// The tiles that a body can reach at a cost of at most `budget`, each with its cost, from the

@@ -103,8 +103,9 @@ pub(super) fn collect_and_request(
             if has_time || need == Priority::Refine { Effort::Thorough } else { Effort::Quick };
         let question = Question { goal, tick: searches.tick(), edits: edits.mark(), effort };
         // An order's first route is the cheapest there is. A later one mustn't undo a detour.
-        let prices = (need != Priority::Order)
-            .then(|| surroundings.prices(body, &navigator.order, steering));
+        let floors = map.floors().filter(|_| need != Priority::Order);
+        let prices =
+            floors.map(|it| surroundings.prices(it, body, &navigator.order, steering)).collect();
         let answer = searches.search(priority, 0, search(map, body, question, prices));
         navigator.request = Some(Box::new(Request { question, priority, answer }));
     }
@@ -136,18 +137,19 @@ fn search(
     map: &NavGrid,
     body: &Body,
     Question { goal, effort, .. }: Question,
-    prices: Option<Prices>,
+    prices: Vec<Prices>,
 ) -> impl Future<Output = Answer> + use<> {
     let (atlas, size, from) = (map.atlas(body.layer.kind).dormant(), body.size, body.whereabouts());
     async move {
         let (atlas, mut time) = (atlas.wake(), Duration::ZERO);
         // Its state is large, so it takes no room until its turn comes.
         let search = Box::pin(async {
-            let mut course = atlas.plan(size, from, goal, effort).await?;
+            let mut course = atlas.plan(size, from, goal, effort, &prices).await?;
             let first = &mut course.legs[0].points;
             let legs = first.windows(2).map(|leg| (leg[0], leg[1]));
-            if let Some(prices) = prices.filter(|prices| has_toll_ahead(legs, prices))
-                && let Some(points) = atlas.views(from.0)?.detour(size, first, &prices).await
+            if let Some(prices) =
+                prices.get(from.0.index()).filter(|prices| has_toll_ahead(legs, prices))
+                && let Some(points) = atlas.views(from.0)?.detour(size, first, prices).await
             {
                 *first = points;
             }

@@ -109,7 +109,15 @@ impl SharedField {
         };
         (self.barriers, self.is_linked) = (traffic.barriers_to(pack.key.side), atlas.has_links());
         self.asked = Some((end, edits.mark(), searches.tick()));
-        let search = async move { atlas.for_size(size).fields(end, tiles, prices).await };
+        let search = async move {
+            let floors = atlas.for_size(size);
+            floors
+                .with_held_hops(&prices)
+                .as_ref()
+                .unwrap_or(floors)
+                .fields(end, tiles, prices)
+                .await
+        };
         self.pending = Some(searches.search(priority, extent.ticks(map), search));
     }
 }

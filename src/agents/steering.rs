@@ -12,7 +12,7 @@ use super::{
     traffic::Traffic,
 };
 use crate::{
-    grid::Passage,
+    grid::{Floor, Passage},
     motion::{Crowd, Delay, Member, Unease},
     search::{Barrier, Prices},
 };
@@ -175,7 +175,8 @@ impl Surroundings<'_> {
             velocity: body.velocity,
             heading,
             speed: if heading == Vec2::ZERO { 0.0 } else { pace },
-            base_speed: agent.speed,
+            // One that lags overtakes those who are at their posts.
+            base_speed: if keeps_post { pace * body.ground_cost } else { agent.speed },
             ground: body.ground_cost,
             radius: body.size.radius(),
             remaining,
@@ -235,13 +236,13 @@ impl Surroundings<'_> {
         member
     }
 
-    /// The tolls as this agent pays them.
-    pub fn prices(&self, body: &Body, order: &Order, steering: &Steering) -> Prices {
-        let tolls = self.traffic.tolls(body.floor(), body.flies);
+    /// The tolls as this agent pays them on a floor.
+    pub fn prices(&self, floor: Floor, body: &Body, order: &Order, steering: &Steering) -> Prices {
+        let tolls = self.traffic.tolls(floor, body.flies);
         let free = match self.packs.get(steering.pack) {
             _ if body.is_ghost => (body.position, OWN_RANKS),
-            Some(pack) => pack.free_ground(body.floor()),
-            None => self.gatherings.disc((order.group(), body.floor())),
+            Some(pack) => pack.free_ground(floor),
+            None => self.gatherings.disc((order.group(), floor)),
         };
         Prices { tolls, side: steering.side, span: body.size.span(), free }
     }
@@ -251,7 +252,8 @@ impl Surroundings<'_> {
         if !navigator.corridor.as_ref().is_some_and(|corridor| corridor.off_course) {
             return;
         }
-        let (grid, prices) = (self.map.under(body), self.prices(body, &navigator.order, steering));
+        let (grid, prices) =
+            (self.map.under(body), self.prices(body.floor(), body, &navigator.order, steering));
         let Some(corridor) = &mut navigator.corridor else { return };
         corridor.off_course = false;
         // While its own physics holds it in a wall, another search would give the same route.
@@ -267,7 +269,7 @@ impl Surroundings<'_> {
 #[inline]
 fn follow(navigator: &Navigator, body: &Body, steering: &mut Steering) -> (Vec2, f32) {
     let Some(corridor) = &navigator.corridor else { return (Vec2::ZERO, 0.0) };
-    steering.at_link = corridor.link_at(body.position);
+    steering.at_link = corridor.link_at(body.position).filter(|_| !body.is_crossing);
     let heading = |next: &Vec2| (*next - body.position).normalize_or(Vec2::X);
     (
         corridor.follower.ahead().first().map_or(Vec2::ZERO, heading),

@@ -53,6 +53,9 @@ pub struct Profile {
     elsewhere: Elsewhere,
 }
 
+/// In a rule, this stands for each tile's own cost.
+const OWN_COST: f32 = 0.0;
+
 /// What a profile makes of a class that it doesn't name.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -91,6 +94,7 @@ impl Profile {
     #[inline]
     pub fn cost(&self, class: TerrainClass, own: Option<f32>) -> Option<f32> {
         match (self.rules.iter().find(|rule| rule.0 == class), self.elsewhere) {
+            (Some((_, Some(OWN_COST))), _) => own,
             // A loaded profile may hold any number.
             (Some(rule), _) => rule.1.and_then(valid),
             (None, Elsewhere::Walks) => own,
@@ -133,8 +137,7 @@ impl Profile {
             // This stands for a tile's own cost, which may block.
             let costs = [self, other].map(|one| one.cost(class, Some(f32::INFINITY)));
             match costs[0].zip(costs[1]).map(|(mine, theirs)| mine.max(theirs)) {
-                Some(f32::INFINITY) if elsewhere == Elsewhere::Walks => both,
-                Some(f32::INFINITY) => both.allow(class, 1.0),
+                Some(f32::INFINITY) => both.with(class, Some(OWN_COST)),
                 cost => both.with(class, cost),
             }
         })

@@ -50,6 +50,12 @@ impl Tile {
         std::iter::successors(Some((self, dy.abs() - dx.abs())), step).map(|(tile, _)| tile)
     }
 
+    /// The square of the distance to another tile, as the crow flies.
+    pub(crate) fn distance_squared(self, to: Self) -> u64 {
+        let squared = |a: i32, b: i32| u64::from(a.abs_diff(b)).pow(2);
+        squared(self.x, to.x).saturating_add(squared(self.y, to.y))
+    }
+
     /// The tile `dx` to the right of this one and `dy` below it.
     #[inline]
     pub const fn offset(self, dx: i32, dy: i32) -> Self {

@@ -3,7 +3,7 @@
 use super::{Dormant, Effort, SPANS, Size, Views};
 use crate::{
     grid::{Floor, Grid, Link, LinkId, Location, Passage, Tile},
-    search::{Floors, Hop},
+    search::{Floors, Hop, Prices},
 };
 use glam::Vec2;
 use std::sync::{Arc, OnceLock, Weak};
@@ -152,7 +152,7 @@ impl Atlas {
             });
             let hops = passages.filter_map(|(passage, link)| {
                 let [from, to] = link.ends(passage.is_back).map(open);
-                Some(Hop { passage, from: from?, to: to?, cost: link.cost })
+                Some(Hop { passage, from: from?, to: to?, cost: link.cost, toll: 0.0 })
             });
             let hops = hops.filter(|hop| hop.from != hop.to).collect();
             Floors::new(views, hops)
@@ -184,13 +184,15 @@ impl Atlas {
     }
 
     /// The cheapest way from `from`, or the nearest room to it, to its aim or as near as the body can
-    /// get.
+    /// get. It takes no link that `prices`, one for each floor, show a solid body to hold, unless it
+    /// has to.
     pub async fn plan(
         &self,
         size: Size,
         from: (Floor, Vec2),
         aim: Aim,
         effort: Effort,
+        prices: &[Prices],
     ) -> Option<Course> {
         let (floors, (mut point, start)) = (self.for_size(size), self.room(size, from)?);
         let mut ends: Vec<Location> = self.ends(size, aim).collect();
@@ -198,7 +200,9 @@ impl Atlas {
         if !reaches_goal {
             ends = floors.nearest_places(start, self.block(size, aim.floor, aim.middle()));
         }
-        let (journey, mut legs) = (floors.journey(start, &ends).await?, Vec::new());
+        let held = floors.with_held_hops(prices);
+        let journey = held.as_ref().unwrap_or(floors).journey(start, &ends).await?;
+        let mut legs = Vec::new();
         for (floor, route, hop) in journey.legs {
             let (views, mut points) = (self.views(floor)?, size.line(point, &route));
             if hop.is_none() && reaches_goal && matches!(aim.shape, Shape::Point(_)) {

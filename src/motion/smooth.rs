@@ -31,7 +31,9 @@ impl Smoother<'_> {
 
         if effort == Effort::Quick {
             // With the first step as a point of its own, the body needn't go back to the centre.
-            if let [_, centre, turn, ..] = points[..] {
+            if let [_, centre, turn, ..] = points[..]
+                && (turn - centre).abs().max_element() >= 1.0
+            {
                 points.insert(2, centre + (turn - centre) / (turn - centre).abs().max_element());
             }
             let rest = points.split_off(points.len().min(3));

@@ -18,7 +18,7 @@ pub struct Unease {
     /// How often it has lately turned back from one step to the next.
     shiver: u8,
     /// Whether it lies in a heap, out of which any way will do.
-    pub(super) is_crushed: bool,
+    pub(crate) is_crushed: bool,
 }
 
 impl Unease {

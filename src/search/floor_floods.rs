@@ -5,7 +5,10 @@ use super::{
     flood::Flood,
     floors::{Floors, Hop, Region},
 };
-use crate::grid::{Floor, Location};
+use crate::{
+    grid::{Floor, Location, Tile},
+    work::Pace,
+};
 use std::collections::HashMap;
 
 impl Floors {
@@ -23,7 +26,7 @@ impl Floors {
         let mut lasts: HashMap<Region, Region> = HashMap::new();
         let mut sources = Vec::from_iter(home.map(|_| target));
         if tiles.is_none() {
-            let mut nearest = HashMap::new();
+            let (mut nearest, mut pace) = (HashMap::<_, Tile>::new(), Pace::default());
             sources.clear();
             for (floor, view) in (0..=u8::MAX).map(Floor).zip(&self.views) {
                 sources.extend(
@@ -35,8 +38,13 @@ impl Floors {
             }
             for &region in self.hop_regions().as_flattened() {
                 lasts.entry(region).or_insert_with(|| {
-                    self.last_region(region, target, |it| nearest[&Some((target.floor, it))])
+                    let tile = |region: &Region| nearest[&Some(*region)];
+                    let there = self.regions_on(target.floor, region).into_iter();
+                    there
+                        .min_by_key(|it| (tile(it).distance_squared(target.tile), tile(it)))
+                        .unwrap_or(region)
                 });
+                pace.after(16).await;
             }
             let is_last = |region: Region| lasts.get(&region).is_none_or(|&last| last == region);
             sources.retain(|&at| lasts.is_empty() || self.region(at).is_some_and(is_last));
@@ -45,7 +53,7 @@ impl Floors {
         let hops = self.hops.iter().zip(self.hop_regions()).filter(|(_, ends)| leads_on(ends));
         let hops: Vec<&Hop> = hops.map(|(hop, _)| hop).collect();
 
-        let ends = hops.iter().map(|hop| (hop.to, hop.from, hop.cost));
+        let ends = hops.iter().map(|hop| (hop.to, hop.from, hop.price()));
         let flood = self.flood(prices, ends, tiles.unwrap_or(usize::MAX));
         let node = |at: Location| flood.node(at.floor.index(), at.tile);
         let all_joined = sources == [target];
@@ -62,7 +70,7 @@ impl Floors {
         let mut taken: Vec<_> = (hops.into_iter())
             .filter(|hop| astar.way_back(node(hop.from)).nth(1) == Some(node(hop.to)))
             .collect();
-        taken.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        taken.sort_by(|a, b| a.price().total_cmp(&b.price()));
         for hop in taken {
             fields[hop.from.floor.index()].exits.push((hop.from.tile, hop.passage));
         }
@@ -75,7 +83,7 @@ impl Floors {
         if !self.views.get(from.floor.index()).is_some_and(|view| view.grid().is_open(from.tile)) {
             return Vec::new();
         }
-        let ends = self.hops.iter().map(|hop| (hop.from, hop.to, hop.cost));
+        let ends = self.hops.iter().map(|hop| (hop.from, hop.to, hop.price()));
         let flood = self.flood(vec![Prices::default(); self.views.len()], ends, most);
         let (closed, _) = flood.within(flood.node(from.floor.index(), from.tile), budget).await;
         closed.into_iter().map(|(part, tile, cost)| (Floor(part as u8).at(tile), cost)).collect()
@@ -85,12 +93,12 @@ impl Floors {
     fn flood(
         &self,
         prices: Vec<Prices>,
-        leaps: impl Iterator<Item = (Location, Location, f32)>,
+        leaps: impl Iterator<Item = (Location, Location, f64)>,
         budget: usize,
     ) -> Flood<'_> {
         let mut flood = Flood::new(self.views.iter().zip(prices), budget);
         let node = |at: Location| flood.node(at.floor.index(), at.tile);
-        let units = |cost: f32| (f64::from(cost) / flood.real_cost(1)).round() as Cost;
+        let units = |cost: f64| (cost / flood.real_cost(1)).round() as Cost;
         let mut leaps: Vec<_> = leaps.map(|it| (node(it.0), node(it.1), units(it.2))).collect();
         leaps.sort_unstable();
         flood.leaps = leaps;

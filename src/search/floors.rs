@@ -4,12 +4,16 @@
 //! that graph with lower bounds for the edges, and finds an edge's real route only when it comes up.
 //! So a journey takes about one search for each floor that it crosses.
 
-use super::{Route, Snapshot, tables::Landmarks};
+use super::{Prices, Route, Snapshot, tables::Landmarks};
 use crate::{
     grid::{Floor, Location, Passage, Tile},
     work::Pace,
 };
-use std::{cmp::Reverse, collections::BinaryHeap, sync::OnceLock};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, BinaryHeap, HashMap},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
 
 /// Bounds to more goals than this go by distance alone.
 const FEW_GOALS: usize = 40;
@@ -21,6 +25,8 @@ pub(crate) struct Floors {
     pub hops: Vec<Hop>,
     /// The regions at the two ends of each hop.
     regions: OnceLock<Vec<[Region; 2]>>,
+    /// The regions that can be reached from each that has been asked about.
+    reach: Mutex<HashMap<Region, Arc<BTreeSet<Region>>>>,
 }
 
 /// A link in one direction, between two open blocks.
@@ -30,6 +36,13 @@ pub(crate) struct Hop {
     pub from: Location,
     pub to: Location,
     pub cost: f32,
+    pub toll: f32,
+}
+
+impl Hop {
+    pub(super) fn price(&self) -> f64 {
+        f64::from(self.cost) + f64::from(self.toll)
+    }
 }
 
 pub(super) type Region = (Floor, u32);
@@ -49,7 +62,23 @@ enum Step {
 
 impl Floors {
     pub fn new(views: Vec<Snapshot>, hops: Vec<Hop>) -> Self {
-        Self { views, hops, regions: OnceLock::new() }
+        Self { views, hops, regions: OnceLock::new(), reach: Mutex::default() }
+    }
+
+    /// The same floors with a toll on each hop that a solid body holds, if there is any.
+    pub fn with_held_hops(&self, prices: &[Prices]) -> Option<Self> {
+        let toll = |hop: &Hop| {
+            let barring = |end: Location| {
+                prices.get(end.floor.index()).map_or(0.0, |it| it.barring(end.tile))
+            };
+            barring(hop.from).max(barring(hop.to))
+        };
+        self.hops.iter().any(|hop| toll(hop) > 0.0).then(|| {
+            Self::new(
+                self.views.clone(),
+                self.hops.iter().map(|hop| Hop { toll: toll(hop), ..*hop }).collect(),
+            )
+        })
     }
 
     pub(super) fn region(&self, at: Location) -> Option<Region> {
@@ -63,17 +92,20 @@ impl Floors {
     }
 
     /// The regions that can be reached from one, itself included.
-    fn regions_from(&self, start: Region) -> Vec<Region> {
-        let (mut found, mut done) = (vec![start], 0);
-        while let Some(&region) = found.get(done) {
-            for [_, next] in self.hop_regions().iter().filter(|ends| ends[0] == region) {
-                if !found.contains(next) {
-                    found.push(*next);
-                }
-            }
-            done += 1;
+    fn regions_from(&self, start: Region) -> Arc<BTreeSet<Region>> {
+        let known = || self.reach.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = known().get(&start) {
+            return found.clone();
         }
-        found
+        let mut edges = self.hop_regions().to_vec();
+        edges.sort_unstable();
+        let (mut found, mut open) = (BTreeSet::from([start]), vec![start]);
+        while let Some(region) = open.pop() {
+            let leaving = edges[edges.partition_point(|ends| ends[0] < region)..].iter();
+            let next = leaving.take_while(|ends| ends[0] == region).map(|ends| ends[1]);
+            open.extend(next.filter(|&next| found.insert(next)));
+        }
+        known().entry(start).or_insert(Arc::new(found)).clone()
     }
 
     /// Whether any of `goals` can be reached. It takes no search.
@@ -87,36 +119,31 @@ impl Floors {
         })
     }
 
-    /// Of the regions that can be reached, the one on the target's floor that comes nearest to it,
-    /// or else `start`. `nearest` gives such a region's nearest tile.
-    pub(super) fn last_region(
-        &self,
-        start: Region,
-        target: Location,
-        nearest: impl Fn(u32) -> Tile,
-    ) -> Region {
-        let distance = |region: u32| {
-            let Tile { x, y } = nearest(region);
-            u64::from(x.abs_diff(target.tile.x))
-                .pow(2)
-                .saturating_add(u64::from(y.abs_diff(target.tile.y)).pow(2))
-        };
-        let mut there = self.regions_from(start);
-        there.retain(|region| region.0 == target.floor);
-        match there[..] {
-            [only] => only,
-            _ => there.into_iter().min_by_key(|it| (distance(it.1), it.1)).unwrap_or(start),
+    /// The regions of a floor that can be reached from one.
+    pub(super) fn regions_on(&self, floor: Floor, start: Region) -> Vec<Region> {
+        match self.hops.is_empty() {
+            true => Vec::from_iter((start.0 == floor).then_some(start)),
+            false => {
+                self.regions_from(start).range((floor, 0)..=(floor, u32::MAX)).copied().collect()
+            }
         }
     }
 
-    /// The places that come as near to `target` as any that can be reached.
+    /// The places that come as near to `target` as any that can be reached: on its floor if need be
+    /// by links, and else where the start is.
     pub fn nearest_places(&self, from: Location, target: Location) -> Vec<Location> {
-        let nearest = |(floor, region): Region| {
-            self.views[floor.index()].regions().nearest(region, target.tile)
-        };
         let Some(start) = self.region(from) else { return Vec::new() };
-        let last = self.last_region(start, target, |region| nearest((target.floor, region))[0]);
-        nearest(last).into_iter().map(|tile| last.0.at(tile)).collect()
+        let mut regions = self.regions_on(target.floor, start);
+        regions.extend(regions.is_empty().then_some(start));
+        let mut places = Vec::from_iter(regions.into_iter().flat_map(|(floor, region)| {
+            let tiles = self.views[floor.index()].regions().nearest(region, target.tile);
+            tiles.into_iter().map(move |tile| floor.at(tile))
+        }));
+        let least = places.iter().map(|at| at.tile.distance_squared(target.tile)).min();
+        places.retain(|at| Some(at.tile.distance_squared(target.tile)) == least);
+        // The regions' numbers, and so their order, depend on which thread patched them.
+        places.sort_unstable();
+        places
     }
 
     /// The cheapest way to any of `goals`.
@@ -145,7 +172,7 @@ impl Floors {
             match self.hops.get(to) {
                 None => bounds.to_goals(place(node), region),
                 Some(_) if regions[to][0] != region => f64::INFINITY,
-                Some(hop) => bounds.between(place(node), hop.from) + f64::from(hop.cost),
+                Some(hop) => bounds.between(place(node), hop.from) + hop.price(),
             }
         };
 
@@ -174,7 +201,7 @@ impl Floors {
                     let ends = hop.map_or(goals, |hop| std::slice::from_ref(&hop.from));
                     let Some(route) = walk(place(from), ends).await else { continue };
                     expanded += route.expanded;
-                    let cost = g[from] + route.cost + hop.map_or(0.0, |hop| hop.cost.into());
+                    let cost = g[from] + route.cost + hop.map_or(0.0, Hop::price);
                     if cost < g[to] {
                         (g[to], ways[to]) = (cost, Some((from, route)));
                         open.push(Reverse(((cost + h(to)).to_bits(), Step::LookAround(to))));
@@ -237,7 +264,7 @@ impl<'a> Bounds<'a> {
             let Some(hop) = hops.get(node).filter(|_| costs[node].is_finite()) else {
                 break costs[node];
             };
-            let cost = costs[node] + f64::from(hop.cost);
+            let cost = costs[node] + hop.price();
             for &other in left.iter().filter(|&&other| places[other].1 == regions[node][0]) {
                 costs[other] = costs[other].min(cost + bounds.between(places[other].0, hop.from));
             }

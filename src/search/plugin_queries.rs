@@ -16,11 +16,8 @@ const LARGEST_AREA: i32 = 4096;
 impl Snapshot {
     /// Whether a tile nearer to `goal` than `end` can be reached from `from`.
     pub(crate) fn can_come_nearer(&self, from: Tile, end: Tile, goal: Tile) -> bool {
-        let distance = |tile: Tile| {
-            (tile.x.abs_diff(goal.x) as u64).pow(2) + (tile.y.abs_diff(goal.y) as u64).pow(2)
-        };
         let nearest = self.regions().at(from).map(|region| self.regions().nearest(region, goal));
-        nearest.is_none_or(|nearest| distance(nearest[0]) < distance(end))
+        nearest.is_none_or(|nearest| nearest[0].distance_squared(goal) < end.distance_squared(goal))
     }
 
     /// Whether a way between two tiles that passes `area` might cost less than `cost`.

@@ -303,6 +303,12 @@ impl Prices {
         self.tolls.0.as_ref().map_or(0.0, |pages| self.rate(pages.numbering.node(block)))
     }
 
+    /// What it pays for a block, if a solid body bars that to it.
+    pub fn barring(&self, block: Tile) -> f32 {
+        let rate = self.tolls.0.as_ref().map(|pages| self.rate(pages.numbering.node(block)));
+        rate.filter(|&rate| rate >= BARRED).unwrap_or(0.0)
+    }
+
     /// The tiles that solid bodies bar to it.
     pub(super) fn barred(&self) -> impl Iterator<Item = Tile> {
         self.tolls.0.iter().flat_map(|pages| {

@@ -144,8 +144,7 @@ impl Run {
     /// The squared distance from `target` to this run's nearest tile, and that tile.
     fn nearest(self, y: i32, target: Tile) -> (u64, Tile) {
         let x = target.x.clamp(self.start.into(), i32::from(self.end) - 1);
-        let squared = |a: i32, b: i32| u64::from(a.abs_diff(b)).pow(2);
-        (squared(x, target.x) + squared(y, target.y), Tile::new(x, y))
+        (Tile::new(x, y).distance_squared(target), Tile::new(x, y))
     }
 }
 

@@ -168,3 +168,55 @@ fn bad_links_and_too_many_floors_are_refused() {
     let placement = map.placement();
     assert_eq!((0..300).filter(|_| map.add_floor(grid("."), placement).is_ok()).count(), 254);
 }
+
+#[test]
+fn each_link_of_a_stairwell_is_taken_once_from_its_own_end_however_long_the_frames() {
+    for (top, steps) in [(10, 1), (5, 1), (10, 15)] {
+        let floor = open(12, 11);
+        let mut world = tower(&[&floor, &floor, &floor]).listening();
+        world.app.insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(steps));
+        for floor in [0, 1] {
+            world
+                .map()
+                .add_link(Link::two_way(at(floor, 5, 5), at(floor + 1, top, 5), 1.0))
+                .unwrap();
+        }
+        world.put(at(0, 0, 5), (Agent { speed: 12.0, ..default() }, Itinerary::to(at(2, 0, 0))));
+        (0..300 / steps).for_each(|_| world.app.update());
+        assert_eq!(world.told(), ["on", "off", "on", "off", "stop 0,0", "arrived 0,0"]);
+        assert_eq!(world.searches().started(), 1);
+    }
+}
+
+#[test]
+fn walkers_and_packs_take_other_stairs_than_those_that_a_guard_holds() {
+    for chases in [false, true] {
+        let (mut world, _) = house();
+        world.map().add_link(Link::two_way(at(0, 19, 0), at(1, 19, 0), 9.0)).unwrap();
+        let (_guard, prey) = (world.put(at(1, 15, 5), Solid), world.put(at(1, 4, 5), ()));
+        let agents = block(&mut world, 0, 18, Itinerary::to(at(1, 4, 5)));
+        agents.iter().filter(|_| chases).for_each(|&agent| world.give(agent, Chase::new(prey)));
+        world.run(20.0);
+        assert!(agents.iter().all(|&it| world.location(it).floor == UPSTAIRS), "{chases}");
+    }
+}
+
+#[test]
+fn a_wall_between_two_rooms_is_walked_up_to_from_the_side_that_is_cheaper() {
+    for (start, end) in [(0, 2), (6, 4)] {
+        let mut world = tower(&["...#..."]);
+        world.map().add_link(Link::two_way(at(0, 0, 0), at(0, 6, 0), 1.0)).unwrap();
+        let agent = world.put(at(0, start, 0), MoveTo(Tile::new(3, 0)));
+        world.until(&[agent], AgentState::Unreachable, 2);
+        assert_eq!(world.location(agent), at(0, end, 0));
+    }
+}
+
+#[test]
+fn a_new_map_that_lacks_the_other_end_takes_an_agent_off_its_link() {
+    let (mut world, _) = house();
+    let agent = world.put(at(0, 14, 5), Itinerary::to(at(1, 0, 5)));
+    world.until(&[agent], AgentState::Crossing, 1);
+    world.app.insert_resource(NavGrid::new(grid(&open(20, 11)), 1.0).with_origin(Vec2::ZERO));
+    world.until(&[agent], AgentState::Unreachable, 5);
+}

@@ -57,7 +57,7 @@ fn it_files_through_a_gap_and_over_stairs_and_forms_up_again() {
     for goal in [at(0, 30, 10), at(1, 20, 10), at(0, 6, 6)] {
         world.give(formation, Itinerary::to(goal));
         world.tick();
-        world.until(&[&members[..], &[formation]].concat(), AgentState::Arrived, 60);
+        world.until(&[&members[..], &[formation]].concat(), AgentState::Arrived, 36);
         assert!(members.iter().all(|&it| world.location(it).floor == goal.floor));
         assert!(disorder(&world, formation, &members) < 0.3, "{goal}");
     }
@@ -101,4 +101,30 @@ fn it_takes_a_way_that_all_its_members_can() {
     world.send(formation, 24, 12);
     let trail = world.until(&[&[formation], &members[..]].concat(), AgentState::Arrived, 45);
     assert!(trail.iter().any(|at| at.y < 4.0));
+}
+
+#[test]
+fn one_that_is_there_before_the_map_forms_up_where_its_members_stand() {
+    let mut world = tower(&[&open(30, 21)]);
+    let map = world.app.world_mut().remove_resource::<NavGrid>().unwrap();
+    let formation = world.app.world_mut().spawn(Formation::default()).id();
+    let member = (Agent::default(), InFormation::new(formation), map.put_at(Tile::new(20, 9), 0.0));
+    let member = world.app.world_mut().spawn(member).id();
+    world.app.update();
+    let mut world = world.with(map);
+    world.run(2.0);
+    assert_eq!(world.location(member), at(0, 20, 9));
+}
+
+#[test]
+fn it_goes_back_to_members_who_cannot_follow_it_and_fails() {
+    let mut world = tower(&[&open(20, 21), &open(20, 21)]);
+    let stairs = world.map().add_link(Link::two_way(at(0, 15, 10), at(1, 15, 10), 0.0)).unwrap();
+    let (formation, members) = company(&mut world, 0);
+    world.give(formation, Itinerary::to(at(1, 5, 10)));
+    world.until(&[formation], AgentState::Crossing, 9);
+    world.map().remove_link(stairs);
+    world.until(&[formation], AgentState::Unreachable, 12);
+    world.until(&members, AgentState::Arrived, 9);
+    assert_eq!(world.location(formation), at(0, 5, 10));
 }

@@ -176,3 +176,25 @@ fn one_that_flees_gets_clear_without_passing_the_threat_or_says_that_it_is_corne
     world.give(wolf, Transform::from_xyz(9.5, -0.5, 0.0));
     world.until(&[hare], AgentState::Arrived, 1);
 }
+
+#[test]
+fn a_stop_that_is_queued_behind_one_that_has_failed_is_gone_to() {
+    let mut world = tower(&["....#"]);
+    let (wall, home) = (Tile::new(4, 0), Tile::new(0, 0));
+    let agent = world.put(home.into(), MoveTo(wall));
+    world.until(&[agent], AgentState::Unreachable, 2);
+    world.give(agent, Itinerary::to(wall).then(wall).then(home));
+    world.until(&[agent], AgentState::Arrived, 2);
+}
+
+#[test]
+fn an_itinerary_that_is_replaced_while_its_agent_is_disabled_is_carried_out() {
+    let mut world = tower(&["........"]).listening();
+    let agent = world.put(at(0, 0, 0), Itinerary::to(Tile::new(7, 0)));
+    world.run(0.5);
+    world.give(agent, (bevy::ecs::entity_disabling::Disabled, Itinerary::to(Tile::new(1, 0))));
+    world.run(0.5);
+    world.enable(agent);
+    world.run(2.0);
+    assert_eq!(world.told(), ["stop 1,0", "arrived 1,0"]);
+}

@@ -1,6 +1,7 @@
 //! Kinds of mover, floors, richer orders, and the ways that a map can lie in a world.
 
 mod conventions;
+mod examples;
 mod floors;
 mod formations;
 mod itineraries;

@@ -155,3 +155,27 @@ fn under_edits_everyone_ends_at_its_goal_or_truly_cut_off_from_it() {
         }
     }
 }
+
+#[test]
+fn the_nearest_of_many_goals_is_the_one_that_dijkstra_finds() {
+    let (rng, mut found) = (&mut Rng::with_seed(seed()), 0);
+    for _ in 0..80 {
+        let (mut world, (_, profile)) = (random_world(rng), random_mover(rng));
+        let map = world.map().clone();
+        let (home, goals) = (anywhere(rng, &map), [(); 5].map(|()| anywhere(rng, &map)));
+        let order = Itinerary::to(Goal::nearest(goals));
+        let agent = world.put(home, (Agent { speed: 0.0, ..default() }, profile.clone(), order));
+        world.run(0.4);
+        let costs = Reference { map: &map, profile: &profile, span: 1 }.costs_from(home);
+        if let Some(least) =
+            goals.iter().filter_map(|goal| costs.get(goal)).copied().reduce(f64::min)
+        {
+            assert_same_cost(
+                world.get::<Navigator>(agent).last_search().map(|it| it.cost),
+                Some(least),
+            );
+            found += 1;
+        }
+    }
+    assert!(found > 40);
+}
