@@ -150,6 +150,7 @@ impl Algorithm {
 
 /// How to search. The default is the quickest search for the shortest route that a body can walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Options {
     /// Which search runs.
     pub algorithm: Algorithm,
