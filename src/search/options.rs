@@ -149,8 +149,8 @@ impl Algorithm {
 }
 
 /// How to search. The default is the quickest search for the shortest route that a body can walk.
+/// It may get more fields, so end a literal with `..Options::default()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Options {
     /// Which search runs.
     pub algorithm: Algorithm,
