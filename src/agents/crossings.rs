@@ -85,7 +85,7 @@ pub(super) fn mark(
         let is_near = placement.locate(translation).distance(crossing.from.tile.centre())
             < f32::from(body.size.span()) + if own_physics { 3.0 } else { 0.5 };
         let is_there = floor == crossing.from.floor
-            && (is_near || body.is_shown_at(placement.flatten(translation)) && !own_physics);
+            && (is_near || body.shown == Some(placement.flatten(translation)) && !own_physics);
         match (is_there || crossing.is_animated) && map.class(crossing.to).is_some() {
             true => body.is_crossing = true,
             false => {

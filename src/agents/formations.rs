@@ -1,29 +1,24 @@
 //! Groups that march in rank and file.
 //!
 //! A formation is an agent that nobody bumps into. It takes any order, and slows down for those who
-//! lag. Each member keeps to a post that is measured from it, along its facing and then across, as
-//! far as walls allow: so the ranks fold into a gap and spread out after it.
+//! lag. Each member keeps to a post that is measured from it.
 
 use super::{
     Agent, Body, NavGrid, Navigator,
     order::{Destination, OrderId},
     posts::{Post, Posts},
+    ranks::{Ranks, SHARP_TURN, Soldier},
 };
 use crate::{
-    grid::{Floor, Grid, Profile, Tile},
-    motion::{Size, dearest_sidestep},
+    grid::{Floor, Profile},
+    motion::Size,
 };
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use std::cmp::Reverse;
 
 /// It slows down from when a member lags by this many tiles to when one lags by that many.
 const LAG: (f32, f32) = (0.6, 3.0);
 /// The share of its pace that it keeps while any member is still with it.
 const SLOWEST: f32 = 0.2;
-/// Past a turn with this cosine the members turn on the spot, and change posts, rather than wheel.
-const SHARP_TURN: f32 = 0.6;
-/// Posts are dealt anew after this many seconds of disorder, so that few have to pass each other.
-const DISORDER: f32 = 0.7;
 
 /// A group that moves in rank and file, at its slowest member's pace. Spawn it as an entity of its
 /// own, give its members an [`InFormation`], and give it any order.
@@ -32,7 +27,7 @@ const DISORDER: f32 = 0.7;
 /// middle.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[require(Agent, Profile, Ranks)]
+#[require(Agent, Profile, March)]
 #[reflect(Component, Default, Clone)]
 #[non_exhaustive]
 pub struct Formation {
@@ -85,35 +80,20 @@ impl InFormation {
     }
 }
 
-/// Who has which post.
+/// What a formation remembers.
 #[derive(Component, Default)]
-pub(super) struct Ranks {
-    /// Row by row from the front, each with its rank.
-    members: Vec<(Entity, u8)>,
-    /// The facing and the columns as of the last step.
-    shape: (Vec2, usize),
-    /// Its order as of then, once it has had members.
+pub(super) struct March {
+    ranks: Ranks,
+    /// Its order as of the last step, once it has had members.
     order: Option<OrderId>,
     /// For how many seconds it has had nowhere to go.
     rest: f32,
-    /// For how many seconds since the posts were dealt some member has been far from its own.
-    disorder: f32,
-}
-
-struct Soldier<'a> {
-    id: (Entity, u8),
-    speed: f32,
-    body: &'a Body,
-    profile: Option<&'a Profile>,
-    /// Whether it makes for its post, and can get there.
-    keeps_up: bool,
-    is_cut_off: bool,
 }
 
 pub(super) fn lead(
     (map, time): (Res<NavGrid>, Res<Time>),
     mut formations: Query<(
-        (Entity, &mut Formation, &mut Ranks, &Body, &Navigator),
+        (Entity, &mut Formation, &mut March, &Body, &Navigator),
         (&mut Agent, &mut Profile, &mut Transform, &mut Floor),
     )>,
     members: Query<
@@ -139,11 +119,13 @@ pub(super) fn lead(
         troops.entry(member.formation).or_default().push(soldier);
     }
     for (
-        (entity, mut formation, ranks, body, navigator),
+        (entity, mut formation, march, body, navigator),
         (mut agent, mut profile, mut transform, mut floor),
     ) in &mut formations
     {
-        let (ranks, Some(mut troop)) = (ranks.into_inner(), troops.remove(&entity)) else {
+        let (March { ranks, order, rest }, Some(mut troop)) =
+            (march.into_inner(), troops.remove(&entity))
+        else {
             agent.set_if_neq(Agent { speed: 0.0, ..*agent });
             continue;
         };
@@ -160,12 +142,9 @@ pub(super) fn lead(
         // finds it far from them all.
         let is_lost = troop.iter().any(|it| it.is_cut_off) && !troop.iter().any(|it| it.keeps_up);
         let is_near = |it: &Soldier| distance(it.body, body.whereabouts()) < extent + LAG.1;
-        let last_order = ranks.order.replace(navigator.order.id());
+        let last_order = order.replace(navigator.order.id());
         let mut centre = body.whereabouts();
-        if last_order.is_none()
-            || is_lost
-            || (last_order != ranks.order && !troop.iter().any(is_near))
-        {
+        if last_order.is_none() || is_lost || (last_order != *order && !troop.iter().any(is_near)) {
             centre = middle(&map, &troop, Size::new(radius));
             let placement = map.placement_of(centre.0);
             transform.translation =
@@ -183,66 +162,28 @@ pub(super) fn lead(
         formation.set_if_neq(Formation { facing, ..*formation });
         ranks.assign(&mut troop, (facing, columns), centre.0);
         let is_marching = navigator.order.goal().is_some() && navigator.order.is_under_way();
-        ranks.rest = if is_marching { 0.0 } else { ranks.rest + time.delta_secs() };
+        *rest = if is_marching { 0.0 } else { *rest + time.delta_secs() };
 
-        let rows = troop.len().div_ceil(columns);
-        let (mut pace, mut lags, mut tail) = (f32::MAX, (f32::MAX, 0.0f32), 0.0f32);
-        let mut points = Vec::new();
-        for (row, rank) in troop.chunks(columns).enumerate() {
-            for (column, soldier) in rank.iter().enumerate() {
-                let ahead = facing * spacing * ((rows - 1) as f32 / 2.0 - row as f32);
-                let aside =
-                    facing.perp() * spacing * (column as f32 - (rank.len() - 1) as f32 / 2.0);
-                let grid = &map.layer(soldier.body.layer.on(centre.0)).grid;
-                let step =
-                    |from: Vec2, way: Vec2| as_far_as_is_firm(grid, soldier.body.size, from, way);
-                let point = step(step(centre.1, ahead), aside);
-                // Those whose posts are folded together string out behind them.
-                tail += point.distance(centre.1 + ahead + aside).min(spacing);
-                points.push(point);
-                if soldier.keeps_up {
-                    let lag = distance(soldier.body, (centre.0, point));
-                    lags = (lags.0.min(lag), lags.1.max(lag));
-                    pace = pace.min(soldier.speed / soldier.body.ground_cost);
-                }
-            }
-        }
-        // Folded posts may be too close for all to take, so in the end near is near enough.
-        let leeway = (ranks.rest - 2.0).clamp(0.0, tail);
-        for (soldier, point) in troop.iter().zip(points) {
+        let points = ranks.posts(&map, &troop, centre, spacing);
+        // Those whose posts are folded together string out behind them, and in the end stay there.
+        let tail: f32 = points.iter().map(|(_, folded)| folded.min(spacing)).sum();
+        let (leeway, mut pace, mut lags) =
+            ((*rest - 2.0).clamp(0.0, tail), f32::MAX, (f32::MAX, 0.0f32));
+        for (soldier, (point, _)) in troop.iter().zip(points) {
             let post =
                 Post { floor: centre.0, point, velocity: body.velocity, is_marching, leeway };
             posts.0.insert(soldier.id.0, post);
+            if soldier.keeps_up {
+                let lag = distance(soldier.body, (centre.0, point));
+                lags = (lags.0.min(lag), lags.1.max(lag));
+                pace = pace.min(soldier.speed / soldier.body.ground_cost);
+            }
         }
         let is_out_of_order = lags.1 > spacing + leeway;
         ranks.disorder = if is_out_of_order { ranks.disorder + time.delta_secs() } else { 0.0 };
         let share = (1.0 - (lags.1 - 0.5 * tail - LAG.0) / (LAG.1 - LAG.0)).clamp(SLOWEST, 1.0);
         let speed = if lags.0 < LAG.1 { share * pace * body.ground_cost } else { 0.0 };
         agent.set_if_neq(Agent { speed, radius });
-    }
-}
-
-impl Ranks {
-    /// Puts the troop in the order of its posts. Those are dealt anew, each to one who stands near
-    /// it, when the members change, turn on the spot or are out of order.
-    fn assign(&mut self, troop: &mut [Soldier], shape: (Vec2, usize), floor: Floor) {
-        let (before, (facing, columns)) = (std::mem::replace(&mut self.shape, shape), shape);
-        let posts: EntityHashMap<_> =
-            (self.members.iter().enumerate()).map(|(n, it)| (it.0, (n, it.1))).collect();
-        let has_post = |it: &Soldier| posts.get(&it.id.0).is_some_and(|post| post.1 == it.id.1);
-        if self.disorder < DISORDER
-            && before.1 == columns
-            && before.0.dot(facing) >= SHARP_TURN
-            && posts.len() == troop.len()
-            && troop.iter().all(has_post)
-        {
-            return troop.sort_unstable_by_key(|it| posts[&it.id.0].0);
-        }
-        let along = |it: &Soldier, axis: Vec2| (64.0 * it.body.position.dot(axis)) as i32;
-        troop.sort_by_key(|it| (it.id.1, it.body.floor() != floor, Reverse(along(it, facing))));
-        troop.chunks_mut(columns).for_each(|row| row.sort_by_key(|it| along(it, facing.perp())));
-        self.disorder = 0.0;
-        self.members = troop.iter().map(|it| it.id).collect();
     }
 }
 
@@ -266,23 +207,4 @@ fn middle(map: &NavGrid, troop: &[Soldier], size: Size) -> (Floor, Vec2) {
         bodies.min_by_key(|it| it.position.distance(mean).to_bits()).unwrap_or(troop[0].body);
     let is_clear = map.under(nearest).is_clear(nearest.position, mean, size.radius());
     (nearest.floor(), if is_clear { mean } else { nearest.position })
-}
-
-/// How far a body gets along `way`, short of walls and of much dearer ground.
-fn as_far_as_is_firm(grid: &Grid, size: Size, from: Vec2, way: Vec2) -> Vec2 {
-    let dearest = dearest_sidestep(grid.cost(Tile::containing(from)).unwrap_or(1.0).max(1.0));
-    let is_firm = |share: f32| {
-        let to = from + way * share;
-        grid.is_clear(from, to, size.brushing())
-            && grid.is_clear(to, to, size.radius())
-            && grid.cost(Tile::containing(to)) <= Some(dearest)
-    };
-    if is_firm(1.0) {
-        return from + way;
-    }
-    let share = (1..=6).fold(0.0, |share, bit| {
-        let further = share + 0.5f32.powi(bit);
-        if is_firm(further) { further } else { share }
-    });
-    from + way * share
 }

@@ -40,6 +40,8 @@ mod posts;
 mod progress;
 mod pursuit;
 mod questions;
+mod ranks;
+mod remedies;
 mod routes;
 #[cfg(feature = "serde")]
 mod saved_map;
@@ -51,6 +53,7 @@ mod stride;
 mod tables;
 mod targets;
 mod traffic;
+mod transforms;
 
 pub use crate::{
     grid::{Floor, Link, LinkId, Location, Profile, TerrainClass},
@@ -102,12 +105,12 @@ impl Plugin for NavPlugin {
         let has_grid = resource_exists::<NavGrid>;
         let plan = (
             searches::begin_tick,
-            body::introduce_all.run_if(resource_added::<NavGrid>),
+            transforms::introduce_all.run_if(resource_added::<NavGrid>),
             formations::lead,
             layers::assign,
             edits::record,
             crossings::mark,
-            body::place,
+            transforms::place,
             tables::keep_up,
             edits::remember,
             errands::decide,
@@ -146,8 +149,8 @@ impl Plugin for NavPlugin {
                     .in_set(NavSet::Move),
             )
             .add_systems(FixedPostUpdate, movement::halt_if_paused)
-            .add_systems(RunFixedMainLoop, body::draw.in_set(NavSet::Draw))
-            .add_observer(body::introduce)
+            .add_systems(RunFixedMainLoop, transforms::draw.in_set(NavSet::Draw))
+            .add_observer(transforms::introduce)
             .add_observer(retire)
             .add_observer(layers::unassign)
             .add_observer(crossings::cancel)

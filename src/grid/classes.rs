@@ -43,5 +43,5 @@ impl Classes {
 
 #[inline]
 fn class(stored: f32) -> Option<TerrainClass> {
-    (stored != BLOCKED).then(|| TerrainClass((stored - 1.0) as u8))
+    (stored != BLOCKED).then_some(TerrainClass((stored - 1.0) as u8))
 }

@@ -128,6 +128,7 @@ impl Follower {
     }
 
     /// The dearest ground that the way itself leads over, just ahead of a body that is beside it.
+    #[cfg(feature = "plugin")]
     pub(crate) fn dearest_ahead(&self, grid: &Grid, position: Vec2) -> f32 {
         let Some(&[from, to]) = self.points.get(self.next.saturating_sub(1)..=self.next) else {
             return 0.0;

@@ -7,12 +7,14 @@ mod atlas;
 mod avoidance;
 mod cells;
 mod crowd;
+#[cfg(feature = "plugin")]
 mod detour;
 mod field_heading;
 mod follower;
 mod half_planes;
 mod member;
 mod right_of_way;
+#[cfg(feature = "plugin")]
 mod site;
 mod size;
 mod smooth;
@@ -40,9 +42,7 @@ pub use views::{Plan, Views};
 #[cfg(feature = "plugin")]
 pub(crate) use {
     atlas::{Aim, Atlas, Course, Shape},
-    views::{Dormant, Heritage, SPANS},
-};
-pub(crate) use {
     detour::has_toll_ahead,
     site::{Site, footprint},
+    views::{Dormant, Heritage, SPANS},
 };

@@ -2,6 +2,7 @@
 
 mod astar;
 mod auto;
+#[cfg(feature = "plugin")]
 mod detour;
 mod family;
 mod flood;
@@ -19,11 +20,13 @@ mod options;
 #[cfg(feature = "plugin")]
 mod plugin_queries;
 mod route;
+#[cfg(feature = "plugin")]
 mod site;
 mod snapshot;
 mod space;
 mod tables;
 mod tiles;
+#[cfg_attr(not(feature = "plugin"), expect(dead_code, reason = "only the plugin has crowds"))]
 mod tolls;
 mod trace;
 
@@ -38,13 +41,17 @@ pub use options::{Algorithm, Diagonal, Heuristic, Moves, Options, UnknownName};
 #[cfg(feature = "plugin")]
 pub(crate) use plugin_queries::{AreaFlood, FEW_STARTS, tiles_of};
 pub use route::{NoRoute, Route};
-pub(crate) use site::Spot;
 pub use snapshot::Snapshot;
 pub use space::{Cost, Node, Observer, Outcome, Space};
 pub(crate) use tables::Tables;
 #[doc(hidden)]
 pub use tolls::Barrier;
-pub(crate) use tolls::{Obstruction, Prices, Tolls};
+pub(crate) use tolls::Prices;
 pub use trace::{Entry, Replay, State, Trace};
 #[cfg(any(feature = "cli", feature = "game"))]
 pub(crate) use trace::{Rounded, excess};
+#[cfg(feature = "plugin")]
+pub(crate) use {
+    site::Spot,
+    tolls::{Obstruction, Tolls},
+};

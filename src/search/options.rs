@@ -16,7 +16,6 @@ macro_rules! choices {
     ($(#[$meta:meta])* $choice:ident { $($(#[$each:meta])* $variant:ident = $name:literal, $title:literal;)* }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
         pub enum $choice {
             $($(#[$each])* $variant,)*
         }
@@ -53,6 +52,7 @@ macro_rules! choices {
 
 choices! {
     /// Which search runs.
+    #[non_exhaustive]
     Algorithm {
         /// The quickest search that the other options allow.
         #[default]
@@ -81,6 +81,7 @@ choices! {
 choices! {
     /// How a search guesses the cost from a node to the goal. Distances are priced as the
     /// cheapest ground on the map.
+    #[non_exhaustive]
     Heuristic {
         /// The distance by straight steps and diagonals of √2.
         #[default]

@@ -220,3 +220,17 @@ fn a_new_map_that_lacks_the_other_end_takes_an_agent_off_its_link() {
     world.app.insert_resource(NavGrid::new(grid(&open(20, 11)), 1.0).with_origin(Vec2::ZERO));
     world.until(&[agent], AgentState::Unreachable, 5);
 }
+
+#[test]
+fn a_crowd_so_large_that_it_coasts_still_takes_links() {
+    let mut world = tower(&[&open(60, 50), &open(60, 50)]);
+    for y in (2..50).step_by(5) {
+        world.map().add_link(Link::one_way(at(0, 55, y), at(1, 55, y), 0.0)).unwrap();
+    }
+    let prey = world.put(at(1, 0, 25), ());
+    let horde =
+        Vec::from_iter((0..2100).map(|n| world.put(at(0, 10 + n % 42, n / 42), Chase::new(prey))));
+    (0..64 * 6).for_each(|_| world.app.update());
+    let upstairs = horde.iter().filter(|&&it| world.location(it).floor == UPSTAIRS).count();
+    assert!(upstairs > 150, "{upstairs}");
+}

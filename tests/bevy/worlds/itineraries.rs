@@ -141,7 +141,7 @@ fn a_patrol_goes_round_and_one_that_is_shut_in_rests_between_tries() {
 
 #[test]
 fn a_wanderer_stays_in_its_range_and_visits_much_of_it() {
-    let mut world = tower(&[&vec!["..........#........."; 20].join("/")]).listening();
+    let mut world = tower(&[&["..........#........."; 20].join("/")]).listening();
     let agent = world.put(at(0, 8, 10), Itinerary::wander(Tile::new(8, 10), 5.0));
     let mut seen = std::collections::HashSet::new();
     for _ in 0..64 * 40 {

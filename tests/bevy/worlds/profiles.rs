@@ -55,7 +55,7 @@ fn a_wall_on_a_classed_tile_blocks_all_and_a_flier_passes_over_a_solid_guard() {
 
 #[test]
 fn a_pack_of_each_kind_has_its_own_field() {
-    let mut world = tower(&[&vec!["..........W.........."; 12].join("/")]);
+    let mut world = tower(&[&["..........W.........."; 12].join("/")]);
     let prey = world.put(at(0, 19, 5), Solid);
     let swimmer = Profile::default().allow(TerrainClass::DEEP_WATER, 2.0);
     let mut pack = |x: i32, profile: Profile| -> Vec<_> {

@@ -179,3 +179,58 @@ fn the_nearest_of_many_goals_is_the_one_that_dijkstra_finds() {
     }
     assert!(found > 40);
 }
+
+/// Gives random orders of every kind while the map is edited and agents come and go. Returns where
+/// they all end.
+fn random_play(seed: u64) -> Vec<Vec2> {
+    let rng = &mut Rng::with_seed(seed);
+    let mut world = random_world(rng);
+    let formation = world.app.world_mut().spawn(Formation::default()).id();
+    let mut agents = Vec::new();
+    for tick in 0..1500 {
+        let map = world.map().clone();
+        if agents.len() < 24 {
+            agents.push(world.put(anywhere(rng, &map), random_mover(rng)));
+        }
+        let [one, other] = [(); 2].map(|()| agents[rng.usize(..agents.len())]);
+        let (place, mover) = (anywhere(rng, &map), if rng.u8(..9) == 0 { formation } else { one });
+        let goals = [
+            place.into(),
+            Goal::beside(place),
+            Goal::Point(place.floor, place.tile.centre() + 0.3),
+            Goal::BesideEntity(other),
+        ];
+        match rng.u8(..60) {
+            0..3 => world.give(mover, Itinerary::to(goals[rng.usize(..4)].clone())),
+            3 => world.give(mover, Itinerary::to(Goal::nearest(goals)).then(Goal::Wait(0.2))),
+            4 => world.give(mover, Itinerary::patrol(goals)),
+            5 => world.give(mover, Itinerary::flee(other, 5.0)),
+            6 => world.give(mover, Itinerary::wander(place, 4.0)),
+            7 => world.give(mover, Chase::new(other)),
+            8 if tick % 8 == 0 => agents.iter().for_each(|&it| world.give(it, Chase::new(other))),
+            9 => {
+                _ = world
+                    .app
+                    .world_mut()
+                    .entity_mut(one)
+                    .remove::<(Itinerary, Chase)>()
+                    .insert(InFormation::new(formation))
+            }
+            10 => world.give(one, random_mover(rng)),
+            11 => world.give(one, map.put_at(place, 0.0)),
+            12 => world.give(one, (Solid, Side(rng.u8(..2)))),
+            13 => _ = world.app.world_mut().despawn(agents.swap_remove(rng.usize(..agents.len()))),
+            14..20 => edit(rng, &mut world.map()),
+            _ => {}
+        }
+        world.tick();
+    }
+    agents.iter().map(|&agent| world.position(agent)).collect()
+}
+
+#[test]
+fn any_mix_of_orders_passes_the_audit_and_replays_exactly() {
+    for seed in 100 * seed()..100 * seed() + 5 {
+        assert_eq!(random_play(seed), random_play(seed));
+    }
+}
