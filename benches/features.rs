@@ -197,7 +197,9 @@ fn calls(side: i32) -> Vec<(&'static str, f64)> {
     });
     row("`within` a cost of 10", &mut |game| {
         let (at, map) = (game.anywhere(1), game.map());
-        timed(|| map.within(Body::at(at.tile, 0.35).on(at.floor), 10.0))
+        // The first search of each place also has the system map its memory.
+        map.within(Body::at(at, 0.35), 10.0);
+        timed(|| map.within(Body::at(at, 0.35), 10.0))
     });
     row("`set`", &mut |game| {
         let (at, mut map) = (game.anywhere(2), game.map());

@@ -2,7 +2,7 @@
 
 use super::{Failure, NavGrid, layers::Layer};
 use crate::{
-    grid::{Floor, Grid, Tile},
+    grid::{Floor, Grid, Location, Tile},
     motion::Size,
 };
 use bevy::prelude::*;
@@ -36,6 +36,9 @@ pub struct Body {
     pub(super) is_ghost: bool,
     #[reflect(ignore)]
     pub(super) is_crossing: bool,
+    /// Whether the game animates that crossing.
+    #[reflect(ignore)]
+    pub(super) is_carried: bool,
     /// Counts, wrapping, the times that it has lost its route to a teleport or the like.
     #[reflect(ignore)]
     pub(super) displacements: u8,
@@ -65,6 +68,7 @@ impl Default for Body {
             flies: false,
             is_ghost: false,
             is_crossing: false,
+            is_carried: false,
             displacements: 0,
             seen: (0, false),
             shown: None,
@@ -74,14 +78,15 @@ impl Default for Body {
 
 impl Body {
     /// An imagined body of this radius in the middle of a tile, to ask a [`NavGrid`] about.
-    pub fn at(tile: Tile, radius: f32) -> Self {
-        Self { position: tile.centre(), size: Size::new(radius), ..default() }
+    pub fn at(at: impl Into<Location>, radius: f32) -> Self {
+        let Location { floor, tile } = at.into();
+        let layer = Layer { kind: 0, floor };
+        Self { position: tile.centre(), size: Size::new(radius), layer, ..default() }
     }
 
-    /// The same body on another floor.
-    #[must_use]
-    pub fn on(self, floor: Floor) -> Self {
-        Self { layer: self.layer.on(floor), ..self }
+    /// The tile under its centre, with its floor.
+    pub fn location(&self) -> Location {
+        self.floor().at(self.tile())
     }
 
     /// The floor that it is on.

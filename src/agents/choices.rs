@@ -60,22 +60,29 @@ impl Chooser {
     }
 
     pub async fn around(self, home: Location, range: f32, seed: u64) -> Option<Choice> {
-        let places = self.within((home.floor, home.tile.centre()), range.into(), MOST_TILES).await;
+        let places =
+            self.within(&[(home.floor, home.tile.centre())], range.into(), MOST_TILES).await;
         let place = fastrand::Rng::with_seed(seed).choice(places);
         let aim = place.map_or(home.into(), |(at, _)| self.middle_of(at));
         Some(Choice { aim, index: 0, falls_short: false })
     }
 
-    /// The nearest place that is far enough from the threat, among those that the body gets to
+    /// The nearest place that is far enough from the threats, among those that the body gets to
     /// first. All of the way there is then its own too.
-    pub async fn refuge(self, threat: Target, distance: f32) -> Option<Choice> {
+    pub async fn refuge(self, threats: Vec<Target>, distance: f32) -> Option<Choice> {
         let tiles = ((16.0 * distance * distance) as usize).clamp(400, MOST_TILES);
-        let ours = self.within(self.from, f64::INFINITY, tiles).await;
-        let theirs = self.within((threat.floor, threat.position), f64::INFINITY, 2 * tiles).await;
+        let ours = self.within(&[self.from], f64::INFINITY, tiles).await;
+        let sources = Vec::from_iter(threats.iter().map(|it| (it.floor, it.position)));
+        let most = ((1 + threats.len()) * tiles).min(2 * MOST_TILES);
+        let theirs = self.within(&sources, f64::INFINITY, most).await;
         let theirs: HashMap<Location, f64> = theirs.into_iter().collect();
-        let safety = |at: Location| match at.floor == threat.floor {
-            true => self.size.centre(at.tile).distance(threat.position),
-            false => theirs.get(&at).map_or(f32::INFINITY, |&cost| cost as f32),
+        let safety = |at: Location| {
+            let on_foot = theirs.get(&at).map_or(f32::INFINITY, |&cost| cost as f32);
+            let from = |threat: &Target| match at.floor == threat.floor {
+                true => self.size.centre(at.tile).distance(threat.position),
+                false => on_foot,
+            };
+            threats.iter().map(from).fold(f32::INFINITY, f32::min)
         };
         let is_ours =
             |(at, cost): &&(Location, f64)| theirs.get(at).is_none_or(|other| cost <= other);
@@ -86,11 +93,15 @@ impl Chooser {
         Some(Choice { aim: self.middle_of(best), index: 0, falls_short: safety(best) < distance })
     }
 
-    async fn within(&self, from: (Floor, Vec2), budget: f64, most: usize) -> Vec<(Location, f64)> {
-        match self.atlas.room(self.size, from) {
-            Some((_, start)) => self.atlas.for_size(self.size).within(start, budget, most).await,
-            None => Vec::new(),
-        }
+    async fn within(
+        &self,
+        from: &[(Floor, Vec2)],
+        budget: f64,
+        most: usize,
+    ) -> Vec<(Location, f64)> {
+        let starts =
+            Vec::from_iter(from.iter().filter_map(|&it| Some(self.atlas.room(self.size, it)?.1)));
+        self.atlas.for_size(self.size).within(&starts, budget, most).await
     }
 
     fn middle_of(&self, block: Location) -> Aim {

@@ -4,7 +4,7 @@ use crate::grid::{Floor, Tile};
 use bevy::prelude::*;
 
 /// Something that walks the grid. It starts at its `Transform`, and writing that again teleports
-/// it. The plugin leaves its height alone.
+/// it. Only a link changes its height.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[require(
     Transform,

@@ -32,6 +32,8 @@ pub struct Crossing {
     length: f32,
     done: f32,
     is_animated: bool,
+    /// How far above its floor the agent got on.
+    height: f32,
 }
 
 /// Triggered on an agent as it gets onto a link, and has been given a [`Crossing`].
@@ -55,7 +57,8 @@ pub struct LeftLink {
 }
 
 impl Crossing {
-    /// Makes it take this many seconds, in which the `Transform` is yours to write. To end it by
+    /// Makes it take this many seconds, in which the `Transform` is yours to write and no chaser
+    /// can catch it. Only another `Floor` then teleports it. To end it by
     /// other means, give `f32::MAX` and call [`finish`](Self::finish).
     pub fn animate(&mut self, seconds: f32) {
         (self.length, self.done, self.is_animated) = (seconds.max(0.0), 0.0, true);
@@ -84,9 +87,11 @@ pub(super) fn mark(
         // One with its own physics may skid on, and a loaded one has not been shown yet.
         let is_near = placement.locate(translation).distance(crossing.from.tile.centre())
             < f32::from(body.size.span()) + if own_physics { 3.0 } else { 0.5 };
-        let is_there = floor == crossing.from.floor
-            && (is_near || body.shown == Some(placement.flatten(translation)) && !own_physics);
-        match (is_there || crossing.is_animated) && map.class(crossing.to).is_some() {
+        let is_unmoved =
+            is_near || (body.shown == Some(placement.flatten(translation)) && !own_physics);
+        let is_there = floor == crossing.from.floor && (is_unmoved || crossing.is_animated);
+        body.is_carried = crossing.is_animated;
+        match is_there && map.class(crossing.to).is_some() {
             true => body.is_crossing = true,
             false => {
                 body.leave_link();
@@ -120,6 +125,10 @@ pub(super) fn land(
             (*crossing, map.placement_of(crossing.to.floor));
         let exit = placement.to_world(exit(&map, &body, to));
         (*floor, transform.translation) = (to.floor, placement.moved(transform.translation, exit));
+        if placement.height() != map.placement_of(crossing.from.floor).height() {
+            transform.translation =
+                placement.moved(placement.translation(Vec2::ZERO, crossing.height), exit);
+        }
         body.land(&map, to.floor, exit);
         navigator.apply(Event::Free);
         let corridor = navigator.corridor.as_ref().filter(|it| it.question.is_some());
@@ -127,22 +136,24 @@ pub(super) fn land(
             navigator.walk(Way::Route { cut_off });
         }
         commands.entity(entity).try_remove::<Crossing>();
-        commands.entity(entity).queue_silenced(move |mut agent: EntityWorldMut| {
-            agent.trigger(|entity| LeftLink { entity, link });
-        });
+        if !body.is_ghost {
+            commands.entity(entity).queue_silenced(move |mut agent: EntityWorldMut| {
+                agent.trigger(|entity| LeftLink { entity, link });
+            });
+        }
     }
 }
 
 /// Puts those who have come to a link onto it, unless its other end is taken.
 pub(super) fn enter(
     (map, crowd): (Res<NavGrid>, Res<Bodies>),
-    mut agents: Query<(Entity, &mut Body, &mut Navigator, &mut Steering)>,
+    mut agents: Query<(Entity, &Transform, &mut Body, &mut Navigator, &mut Steering)>,
     mut commands: Commands,
 ) {
     if map.links.is_empty() {
         return;
     }
-    for (entity, mut body, mut navigator, mut steering) in &mut agents {
+    for (entity, transform, mut body, mut navigator, mut steering) in &mut agents {
         let Some(Passage { link: id, is_back }) = steering.at_link.filter(|_| body.can_walk())
         else {
             continue;
@@ -168,10 +179,17 @@ pub(super) fn enter(
         (body.previous, body.velocity) = (body.position, Vec2::ZERO);
         navigator.apply(Event::Crossing);
         navigator.corridor.take_if(|corridor| !corridor.take_next_leg());
+        // A formation goes ahead at once and unseen, so that its members needn't wait.
+        let (is_seen, height) =
+            (!body.is_ghost, map.placement_of(from.floor).height_of(transform.translation));
+        let length = if is_seen { link.cost } else { 0.0 };
         let crossing =
-            Crossing { link: id, from, to, length: link.cost, done: 0.0, is_animated: false };
+            Crossing { link: id, from, to, length, done: 0.0, is_animated: false, height };
         commands.entity(entity).queue_silenced(move |mut agent: EntityWorldMut| {
-            agent.insert(crossing).trigger(|entity| EnteredLink { entity, link: id });
+            agent.insert(crossing);
+            if is_seen {
+                agent.trigger(|entity| EnteredLink { entity, link: id });
+            }
         });
     }
 }

@@ -28,7 +28,7 @@ pub struct NavDebug {
     pub fields: bool,
     /// Only this floor, or else all of them.
     pub floor: Option<Floor>,
-    /// The height to draw at: z, or on XZ y.
+    /// How far above each floor to draw.
     pub height: f32,
 }
 

@@ -9,7 +9,7 @@ use super::{
     targets::{Target, Targets},
 };
 use crate::{
-    grid::{Grid, Tile},
+    grid::{Floor, Grid, Tile},
     jobs::Priority,
     motion::{Aim, Shape, Size},
 };
@@ -36,11 +36,12 @@ pub(super) struct Errand {
     /// The goal that it stands for, in a choice of the nearest.
     chosen: Option<Goal>,
     pending: Option<Pending<Option<Choice>>>,
-    /// The map's revision, the body's displacements and the threat's place, as of the last choice.
-    basis: (u64, u8, Vec2),
+    /// The map's revision and the body's displacements as of the last choice, and any threats.
+    basis: (u64, u8),
+    threats: Vec<Target>,
     /// Whether it has fled as far as it can, and that was not far enough.
     is_cornered: bool,
-    /// The seconds that it has been at this stop. It begins below 0 after a failure.
+    /// The seconds that it has been at this stop. It is below 0 while a patrol rests.
     age: f32,
 }
 
@@ -61,10 +62,13 @@ pub(super) fn decide(
 ) {
     for (entity, itinerary, errand, body, mut navigator) in &mut agents {
         let (errand, stop) = (errand.into_inner(), itinerary.stops.front());
+        errand.age += has_stepped.seconds(&time);
+        if errand.age < 0.0 && itinerary.repeats {
+            continue;
+        }
         if errand.stop.is_none() || errand.edited != itinerary.last_changed() {
             if errand.stop.as_ref() != stop {
-                let age = if errand.stop.is_none() { errand.age } else { 0.0 };
-                *errand = Errand { stop: stop.cloned(), age, ..default() };
+                *errand = Errand { stop: stop.cloned(), ..default() };
             }
             errand.edited = itinerary.last_changed();
             // A stop that has already failed is passed over now that another follows it.
@@ -72,7 +76,6 @@ pub(super) fn decide(
                 navigator.order.retell_if_unreachable();
             }
         }
-        errand.age += has_stepped.seconds(&time);
         if let Some(choice) = searches.collect(&mut errand.pending) {
             let goals = if let Some(Goal::Nearest(goals)) = stop { &goals[..] } else { &[] };
             errand.chosen = choice.and_then(|choice| places(goals).nth(choice.index)).cloned();
@@ -80,8 +83,7 @@ pub(super) fn decide(
         }
         let scene = Scene { map: &map, targets: &targets, entity, body, navigator: &navigator };
         let next = match stop {
-            Some(stop) if errand.age >= 0.0 => errand.follow(stop, &scene, &mut searches),
-            Some(_) => Ok(None),
+            Some(stop) => errand.follow(stop, &scene, &mut searches),
             None => {
                 commands.entity(entity).try_remove::<Itinerary>();
                 Ok(None)
@@ -107,8 +109,8 @@ impl Errand {
                 && (navigator.is_cut_off() || is_repathing || self.is_cornered));
         let may_ask = self.pending.is_none() && body.is_placed();
         let chooser = || choices::Chooser::of(map, body);
-        let mut ask = |errand: &mut Self, threat: Vec2, choice| {
-            errand.basis = (map.revision(), body.displacements, threat);
+        let mut ask = |errand: &mut Self, choice: choices::Work| {
+            errand.basis = (map.revision(), body.displacements);
             errand.pending = Some(searches.search(Priority::Order, 0, choice));
         };
         let aim = match *stop {
@@ -116,17 +118,9 @@ impl Errand {
             Goal::Nearest(ref goals) => {
                 let aim = self.chosen.as_ref().and_then(|goal| scene.aim(goal).ok());
                 if may_ask && (aim.is_none() || is_spoiled) {
-                    let aims = places(goals).enumerate().map(|(n, goal)| (n, scene.aim(goal)));
-                    let (mut valid, mut event) = (Vec::new(), Event::TargetGone);
-                    for (index, aim) in aims {
-                        match aim {
-                            Ok(aim) => valid.push((index, aim)),
-                            Err(Event::TargetGone) => {}
-                            Err(other) => event = other,
-                        }
-                    }
-                    (!valid.is_empty()).then_some(()).ok_or(event)?;
-                    ask(self, Vec2::ZERO, Box::pin(chooser().nearest(valid)) as choices::Work);
+                    let aims = places(goals).enumerate().map(|(n, goal)| Ok((n, scene.aim(goal)?)));
+                    let valid = those_found(aims)?;
+                    ask(self, Box::pin(chooser().nearest(valid)));
                 }
                 aim
             }
@@ -134,27 +128,31 @@ impl Errand {
                 if may_ask && (self.choice.is_none() || is_spoiled) {
                     let seed =
                         scene.entity.to_bits() ^ u64::from(navigator.order.id().number()) << 32;
-                    ask(self, Vec2::ZERO, Box::pin(chooser().around(home, range, seed)));
+                    ask(self, Box::pin(chooser().around(home, range, seed)));
                 }
                 self.choice.map(|choice| choice.aim)
             }
-            Goal::AwayFrom(threat, distance) => {
-                let threat = scene.targets.locate(map, threat)?;
-                let is_clear = match threat.floor == body.floor() {
-                    true => threat.position.distance(body.position) >= distance,
-                    false => self.choice.is_none(),
+            Goal::AwayFrom(_, distance) if distance.is_nan() => {
+                return Err(Event::Hindered(Failure::InvalidTarget));
+            }
+            Goal::AwayFrom(ref threats, distance) => {
+                let threats = those_found(threats.iter().map(|&it| scene.targets.locate(map, it)))?;
+                let apart = |threat: &Target, (floor, point): (Floor, Vec2)| {
+                    (threat.floor == floor).then(|| threat.position.distance(point))
                 };
-                if is_clear || distance.is_nan() {
-                    return Err(if is_clear {
-                        done
-                    } else {
-                        Event::Hindered(Failure::InvalidTarget)
-                    });
+                if threats.iter().all(|threat| apart(threat, body.whereabouts()) >= Some(distance))
+                {
+                    return Err(done);
                 }
-                let has_moved = threat.position.distance(self.basis.2) > THREAT_MOVES;
-                if may_ask && (self.choice.is_none() || has_moved || is_spoiled) {
+                let has_moved = |(now, then): (&Target, &Target)| {
+                    apart(now, (then.floor, then.position)).is_none_or(|tiles| tiles > THREAT_MOVES)
+                };
+                let is_news = threats.len() != self.threats.len()
+                    || threats.iter().zip(&self.threats).any(has_moved);
+                if may_ask && (self.choice.is_none() || is_news || is_spoiled) {
                     self.choice.take_if(|_| std::mem::take(&mut self.is_cornered));
-                    ask(self, threat.position, Box::pin(chooser().refuge(threat, distance)));
+                    self.threats.clone_from(&threats);
+                    ask(self, Box::pin(chooser().refuge(threats, distance)));
                 }
                 (!self.is_cornered).then_some(()).ok_or(Event::Hindered(Failure::Unreachable))?;
                 self.choice.map(|choice| choice.aim)
@@ -184,8 +182,12 @@ impl Errand {
         if itinerary.repeats && outcome != Outcome::Failed(Failure::TargetLost) {
             itinerary.stops.extend(done);
         }
-        let age = if itinerary.repeats && reached.is_none() { -REST } else { 0.0 };
-        *self = Self { age, ..default() };
+        *self = match outcome == Outcome::Failed(Failure::Unreachable) {
+            true => {
+                Self { age: -REST, destination: self.destination, event: self.event, ..default() }
+            }
+            false => default(),
+        };
         Conclusion::Ended(reached)
     }
 }
@@ -198,6 +200,19 @@ pub(super) enum Conclusion {
     Silent,
     /// A stop is over, and was reached or not.
     Ended(Option<Goal>),
+}
+
+/// What could be found of several things, or why none could.
+fn those_found<T>(things: impl Iterator<Item = Result<T, Event>>) -> Result<Vec<T>, Event> {
+    let (mut found, mut cause) = (Vec::new(), Event::TargetGone);
+    for thing in things {
+        match thing {
+            Ok(thing) => found.push(thing),
+            Err(Event::TargetGone) => {}
+            Err(other) => cause = other,
+        }
+    }
+    if found.is_empty() { Err(cause) } else { Ok(found) }
 }
 
 /// The goals to choose among, with those of any [`Goal::Nearest`] within.
@@ -223,7 +238,7 @@ impl Scene<'_, '_, '_> {
         }
     }
 
-    fn beside(&self, Target { floor, position, radius }: Target) -> Aim {
+    fn beside(&self, Target { floor, position, radius, .. }: Target) -> Aim {
         let (grid, size) = (&self.map.layer(self.body.layer.on(floor)).grid, Size::new(radius));
         let (corner, span) = (size.block_around(position), u16::from(size.span()));
         let square = |side: u16| {

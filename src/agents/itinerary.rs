@@ -25,8 +25,9 @@ pub enum Goal {
     Nearest(Vec<Goal>),
     /// Any tile that costs at most this much to reach from a place, picked at random.
     Around(Location, f32),
-    /// At least this many tiles from an entity, by a way on which that can't head it off.
-    AwayFrom(Entity, f32),
+    /// At least this many tiles from each of some entities, by a way on which none can head it
+    /// off. That is as the crow flies on one floor, and on foot between floors.
+    AwayFrom(Vec<Entity>, f32),
     /// Where it is, for this many seconds.
     Wait(f32),
 }
@@ -63,7 +64,8 @@ impl From<Tile> for Goal {
 impl MapEntities for Goal {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
         match self {
-            Self::BesideEntity(entity) | Self::AwayFrom(entity, _) => entity.map_entities(mapper),
+            Self::BesideEntity(entity) => entity.map_entities(mapper),
+            Self::AwayFrom(threats, _) => threats.map_entities(mapper),
             Self::Nearest(goals) => goals.map_entities(mapper),
             _ => {}
         }
@@ -117,7 +119,7 @@ impl Itinerary {
 
     /// Away from `threat`, until that is `distance` tiles off. Cornered, it is `Unreachable`.
     pub fn flee(threat: Entity, distance: f32) -> Self {
-        Self::to(Goal::AwayFrom(threat, distance))
+        Self::to(Goal::AwayFrom(vec![threat], distance))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{NavGrid, Placement};
 use crate::{
-    grid::Floor,
+    grid::{Floor, Grid, GridError},
     level::{Level, LevelError},
 };
 use bevy::{
@@ -27,7 +27,8 @@ pub struct LevelPlugin;
 pub struct LevelAsset(pub Level);
 
 /// Makes a floor of the [`NavGrid`] follow a level as it loads and reloads. The grid is inserted if
-/// there is none, and a floor is added once those below it are there.
+/// there is none, and a floor is added once those below it are there. A reload changes only the
+/// tiles that were edited in the file.
 #[derive(Component, Reflect, Clone, Debug)]
 #[require(Floor)]
 #[reflect(Component, Clone)]
@@ -38,13 +39,32 @@ pub struct NavLevel {
     /// Where a floor that it adds lies.
     pub placement: Placement,
     #[reflect(ignore)]
-    is_applied: bool,
+    progress: Progress,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Progress {
+    /// The level as it was last applied, and whether that is the latest.
+    applied: Option<Level>,
+    is_current: bool,
+    has_warned: bool,
+}
+
+/// Triggered on a [`NavLevel`]'s entity each time that its floor has been loaded or reloaded. Add
+/// doors and links then.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LevelApplied {
+    /// The entity.
+    pub entity: Entity,
+    /// Its floor. All those below it are there too.
+    pub floor: Floor,
 }
 
 impl NavLevel {
     /// A level for the entity's [`Floor`], which is the ground floor unless you give it another.
     pub fn new(level: Handle<LevelAsset>, placement: Placement) -> Self {
-        Self { level, placement, is_applied: false }
+        Self { level, placement, progress: default() }
     }
 }
 
@@ -103,29 +123,59 @@ impl AssetLoader for LevelLoader {
 fn apply(
     mut events: MessageReader<AssetEvent<LevelAsset>>,
     levels: Res<Assets<LevelAsset>>,
-    mut floors: Query<(&Floor, &mut NavLevel)>,
+    mut floors: Query<(Entity, &Floor, &mut NavLevel)>,
     mut map: Option<ResMut<NavGrid>>,
     mut commands: Commands,
 ) {
-    let (events, mut new_map) = (Vec::from_iter(events.read()), None);
-    for (&floor, mut source) in floors.iter_mut().sort::<&Floor>() {
-        let is_modified = events.iter().any(|event| event.is_modified(&source.level));
-        let is_due = !source.is_applied || source.is_changed() || is_modified;
-        source.bypass_change_detection().is_applied = !is_due;
-        let Some(level) = levels.get(&source.level).filter(|_| is_due) else { continue };
-        if map.is_none() && floor == Floor::GROUND {
-            new_map = Some(NavGrid::placed(level.grid().clone(), source.placement));
-        }
-        let Some(map) = map.as_deref_mut().or(new_map.as_mut()) else { continue };
-        let added = match floor.index().cmp(&map.floors().count()) {
-            std::cmp::Ordering::Less => Ok(floor),
-            std::cmp::Ordering::Equal => map.add_floor(level.grid().clone(), source.placement),
-            std::cmp::Ordering::Greater => continue,
+    let (events, mut new_map, mut applied) = (Vec::from_iter(events.read()), None, Vec::new());
+    let mut expected = map.as_ref().map_or(0, |map| map.floors().count());
+    for (entity, &floor, mut source) in floors.iter_mut().sort::<&Floor>() {
+        let is_news = source.is_changed() || events.iter().any(|it| it.is_modified(&source.level));
+        let NavLevel { level, placement, progress } = source.bypass_change_detection();
+        progress.is_current &= !is_news;
+        let Some(LevelAsset(level)) = levels.get(&*level).filter(|_| !progress.is_current) else {
+            expected += usize::from(floor.index() == expected);
+            continue;
         };
-        if let Err(error) = added.and_then(|floor| map.set_level(floor, level)) {
-            error!("the level for floor {} was not applied: {error}", floor.0);
+        if floor.index() > expected && !std::mem::replace(&mut progress.has_warned, true) {
+            warn!("the level for floor {} waits for a floor {expected}", floor.0);
         }
-        source.bypass_change_detection().is_applied = true;
+        expected += usize::from(floor.index() == expected);
+        if map.is_none() && floor == Floor::GROUND {
+            (new_map, progress.applied) =
+                (Some(NavGrid::placed(level.grid().clone(), *placement)), None);
+        }
+        let map = map.as_deref_mut().or(new_map.as_mut());
+        let Some(map) = map.filter(|map| floor.index() <= map.floors().count()) else { continue };
+        match update(map, (floor, *placement), level, progress.applied.replace(level.clone())) {
+            Ok(()) => applied.push(LevelApplied { entity, floor }),
+            Err(error) => error!("the level for floor {} was not applied: {error}", floor.0),
+        }
+        progress.is_current = true;
     }
     new_map.into_iter().for_each(|map| commands.insert_resource(map));
+    applied.into_iter().for_each(|event| commands.trigger(event));
+}
+
+fn update(
+    map: &mut NavGrid,
+    (floor, placement): (Floor, Placement),
+    level: &Level,
+    earlier: Option<Level>,
+) -> Result<(), GridError> {
+    if !map.has_floor(floor) {
+        map.add_floor(level.grid().clone(), placement)?;
+        return map.set_level(floor, level);
+    }
+    let size = |grid: &Grid| (grid.width(), grid.height());
+    match earlier
+        .filter(|old| [old.grid(), map.grid_of(floor)].map(size) == [size(level.grid()); 2])
+    {
+        Some(old) => map.copy_tiles(
+            floor,
+            level,
+            level.terrain_differences(&old).chain(level.grid().differences(old.grid())),
+        ),
+        None => map.set_level(floor, level),
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::NavGrid;
 use crate::{
-    grid::{Floor, GridError, TerrainClass},
+    grid::{Floor, GridError, TerrainClass, Tile},
     level::{Level, Terrain},
 };
 
@@ -25,8 +25,18 @@ impl NavGrid {
     pub fn set_level(&mut self, floor: Floor, level: &Level) -> Result<(), GridError> {
         let grid = level.grid();
         self.replace_floor(floor, grid.clone())?;
-        grid.tiles().try_for_each(|tile| {
-            let (terrain, cost) = (level.terrain(tile), grid.cost(tile));
+        self.copy_tiles(floor, level, grid.tiles())
+    }
+
+    /// Gives some tiles of a floor the costs and the classes that a level has there.
+    pub(super) fn copy_tiles(
+        &mut self,
+        floor: Floor,
+        level: &Level,
+        mut tiles: impl Iterator<Item = Tile>,
+    ) -> Result<(), GridError> {
+        tiles.try_for_each(|tile| {
+            let (terrain, cost) = (level.terrain(tile), level.grid().cost(tile));
             // A Tiled map may cost or block otherwise than its nearest terrain does.
             let fits = |terrain: &Terrain| level.costs().of(*terrain).is_some() == cost.is_some();
             let class = terrain.filter(fits).map_or(TerrainClass::plain(cost), Into::into);

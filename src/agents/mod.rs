@@ -72,7 +72,7 @@ pub use diagnostics::NavDiagnostics;
 pub use formations::{Formation, InFormation};
 pub use itinerary::{Goal, Itinerary, Reached};
 #[cfg(feature = "asset")]
-pub use level_asset::{LevelAsset, LevelPlugin, NavLevel};
+pub use level_asset::{LevelApplied, LevelAsset, LevelPlugin, NavLevel};
 pub use nav_grid::NavGrid;
 pub use navigator::{Navigator, SearchReport};
 pub use packs::Packs;

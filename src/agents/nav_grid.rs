@@ -239,8 +239,8 @@ impl NavGrid {
         self.placement_of(floor).to_world(tile.centre())
     }
 
-    /// The components that put an agent or a target in the middle of a tile, at a height: z, or on
-    /// XZ y.
+    /// The components that put an agent or a target in the middle of a tile, at a height above
+    /// its floor.
     pub fn put_at(&self, at: impl Into<Location>, height: f32) -> (Transform, Floor) {
         let Location { floor, tile } = at.into();
         let translation = self.placement_of(floor).translation(tile.centre(), height);

@@ -12,6 +12,7 @@ pub struct Placement {
     /// A tile's width and height in world units.
     size: Vec2,
     lie: Lie,
+    height: f32,
 }
 
 #[derive(Reflect, Clone, Copy, Debug, PartialEq)]
@@ -26,10 +27,10 @@ impl Placement {
     /// Square tiles of `tile_size` world units on XY, with the top left corner of tile `0,0` at
     /// `origin`.
     pub const fn new(origin: Vec2, tile_size: f32) -> Self {
-        Self { origin, size: Vec2::splat(tile_size), lie: Lie::Xy }
+        Self { origin, size: Vec2::splat(tile_size), lie: Lie::Xy, height: 0.0 }
     }
 
-    /// The same on XZ, for a 3D game. Rows run along +z, and heights are left to you.
+    /// The same on XZ, for a 3D game. Rows run along +z.
     pub const fn xz(origin: Vec2, tile_size: f32) -> Self {
         Self { lie: Lie::Xz, ..Self::new(origin, tile_size) }
     }
@@ -37,7 +38,7 @@ impl Placement {
     /// Diamonds of this width and height on XY, as `bevy_ecs_tilemap` draws `IsoCoordSystem::Diamond`.
     /// Tile `0,0` is at the top, with its upper corner at `origin`; x runs down to the right.
     pub const fn isometric(origin: Vec2, tile_size: Vec2) -> Self {
-        Self { origin, size: tile_size, lie: Lie::Isometric }
+        Self { origin, size: tile_size, lie: Lie::Isometric, height: 0.0 }
     }
 
     /// The same tiles, with the top left corner of tile `0,0` at `origin`.
@@ -50,6 +51,23 @@ impl Placement {
     #[must_use]
     pub fn with_point_at(self, point: Vec2, world: Vec2) -> Self {
         self.with_origin(world - self.velocity_to_world(point))
+    }
+
+    /// The same tiles at a height: z, or on XZ y. An agent that comes to them by a link from
+    /// another height keeps its own above the floor.
+    #[must_use]
+    pub const fn with_height(self, height: f32) -> Self {
+        Self { height, ..self }
+    }
+
+    /// The height that it lies at.
+    pub const fn height(self) -> f32 {
+        self.height
+    }
+
+    /// How far above the grid a translation is.
+    pub(super) fn height_of(self, translation: Vec3) -> f32 {
+        (if self.lie == Lie::Xz { translation.y } else { translation.z }) - self.height
     }
 
     /// Whether points can be converted both ways.
@@ -99,7 +117,7 @@ impl Placement {
     /// The translation of a point in tiles, at a height above the grid: z, or on XZ y.
     #[inline]
     pub fn translation(self, point: Vec2, height: f32) -> Vec3 {
-        self.moved(Vec3::splat(height), self.to_world(point))
+        self.moved(Vec3::splat(self.height + height), self.to_world(point))
     }
 
     #[inline]

@@ -45,7 +45,8 @@ pub(super) fn pursue(
         }
         _ => None,
     };
-    if stop.is_some_and(|stop| gap <= stop + slack) {
+    let is_there = stop.is_some_and(|stop| gap <= stop + slack);
+    if is_there && !pack.target.is_carried {
         navigator.apply(Event::CameInReach);
         return Some((Vec2::ZERO, 0.0));
     } else if was_in_reach {
@@ -53,7 +54,10 @@ pub(super) fn pursue(
     }
     if stop.is_some() {
         navigator.walk(Way::Straight);
-        return Some((to_target.normalize_or_zero(), to_target.length()));
+        return Some((
+            if is_there { Vec2::ZERO } else { to_target.normalize_or_zero() },
+            to_target.length(),
+        ));
     }
 
     let is_joined = || map.joins(body, pack.target.location().into());

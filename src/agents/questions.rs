@@ -47,7 +47,7 @@ impl NavGrid {
     pub fn within(&self, body: Body, budget: f64) -> Vec<(Location, f64)> {
         let atlas = self.atlas(body.layer.kind);
         let Some((_, start)) = atlas.room(body.size, body.whereabouts()) else { return Vec::new() };
-        let mut blocks = finish(atlas.for_size(body.size).within(start, budget, usize::MAX));
+        let mut blocks = finish(atlas.for_size(body.size).within(&[start], budget, usize::MAX));
         // The tile that would send a wide body to each block.
         let middle = i32::from(body.size.span() - 1) / 2;
         blocks.iter_mut().for_each(|(at, _)| at.tile = at.tile.offset(middle, middle));

@@ -13,6 +13,8 @@ pub(super) struct Target {
     pub floor: Floor,
     pub position: Vec2,
     pub radius: f32,
+    /// Whether it is somewhere along a link, and out of anyone's reach.
+    pub is_carried: bool,
 }
 
 #[derive(SystemParam)]
@@ -48,8 +50,9 @@ impl Targets<'_, '_> {
                 floor: body.floor(),
                 position: body.position,
                 radius: body.size.radius(),
+                is_carried: body.is_crossing && body.is_carried,
             }),
-            None => Ok(Target { floor, position, radius: 0.0 }),
+            None => Ok(Target { floor, position, ..default() }),
         }
     }
 }

@@ -71,10 +71,10 @@ impl<'a> Flood<'a> {
     }
 
     /// Runs until it has closed all that costs at most `limit`.
-    pub async fn within(&self, source: Node, limit: f64) -> (Closed, Lent<AStar>) {
+    pub async fn within(&self, sources: &[Node], limit: f64) -> (Closed, Lent<AStar>) {
         // Whole-number costs are rounded, and a tile that costs just the limit is within it.
         let mut within = Within { flood: self, limit: limit * (1.0 + 1e-6), closed: Vec::new() };
-        let astar = self.run(&[source], &mut within).await;
+        let astar = self.run(sources, &mut within).await;
         (within.closed, astar)
     }
 }
@@ -149,7 +149,7 @@ impl Snapshot {
             return Vec::new();
         }
         let flood = Flood::new([(self, Prices::default())], usize::MAX);
-        let (closed, _) = finish(flood.within(flood.node(0, from), budget));
+        let (closed, _) = finish(flood.within(&[flood.node(0, from)], budget));
         closed.into_iter().map(|(_, tile, cost)| (tile, cost)).collect()
     }
 }

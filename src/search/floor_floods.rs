@@ -77,15 +77,23 @@ impl Floors {
         fields
     }
 
-    /// The places that can be reached at a cost of at most `budget`, from the cheapest on, and no
+    /// The places that can be reached from any of some, at a cost of at most `budget`, from the cheapest on, and no
     /// more than `most` of them.
-    pub async fn within(&self, from: Location, budget: f64, most: usize) -> Vec<(Location, f64)> {
-        if !self.views.get(from.floor.index()).is_some_and(|view| view.grid().is_open(from.tile)) {
-            return Vec::new();
-        }
+    pub async fn within(
+        &self,
+        from: &[Location],
+        budget: f64,
+        most: usize,
+    ) -> Vec<(Location, f64)> {
         let ends = self.hops.iter().map(|hop| (hop.from, hop.to, hop.price()));
         let flood = self.flood(vec![Prices::default(); self.views.len()], ends, most);
-        let (closed, _) = flood.within(flood.node(from.floor.index(), from.tile), budget).await;
+        let is_open = |at: &&Location| {
+            self.views.get(at.floor.index()).is_some_and(|it| it.grid().is_open(at.tile))
+        };
+        let sources = Vec::from_iter(
+            from.iter().filter(is_open).map(|at| flood.node(at.floor.index(), at.tile)),
+        );
+        let (closed, _) = flood.within(&sources, budget).await;
         closed.into_iter().map(|(part, tile, cost)| (Floor(part as u8).at(tile), cost)).collect()
     }
 

@@ -26,7 +26,7 @@ impl Snapshot {
         let (layout, grid) = (self.layout(), self.grid());
         let Some(ground) = grid.cost(goal) else { return Vec::new() };
         let flood = Flood::new([(self, Prices::default())], count);
-        let (closed, astar) = flood.within(layout.node(goal), f64::INFINITY).await;
+        let (closed, astar) = flood.within(&[layout.node(goal)], f64::INFINITY).await;
 
         // The width at each tile, and the doors on the way to it.
         let mut ways: HashMap<Node, (i32, f32)> = HashMap::new();

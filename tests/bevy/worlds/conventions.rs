@@ -138,6 +138,11 @@ fn levels_load_as_assets_and_agents_follow_a_reload() {
         (app.world().resource::<AssetServer>().clone(), Placement::new(Vec2::ZERO, 1.0));
     app.world_mut().spawn((NavLevel::new(server.load("upper.tmx"), placement), UPSTAIRS));
     app.world_mut().spawn(NavLevel::new(server.load("ground.toml"), placement));
+    app.add_observer(|on: On<LevelApplied>, mut map: ResMut<NavGrid>| {
+        if on.floor == UPSTAIRS {
+            map.set_terrain(Tile::new(0, 0), TerrainClass(7), Some(1.0)).unwrap();
+        }
+    });
     let agent =
         app.world_mut().spawn((Agent { speed: 30.0, ..default() }, MoveTo(Tile::new(4, 0)))).id();
     let mut until = |is_done: &dyn Fn(&World) -> bool| {
@@ -155,7 +160,9 @@ fn levels_load_as_assets_and_agents_follow_a_reload() {
     until(&|world| {
         world.resource::<NavGrid>().class(Tile::new(2, 0)) == Some(TerrainClass::DEEP_WATER)
     });
+    until(&|world| world.resource::<NavGrid>().class(Tile::new(0, 0)) == Some(TerrainClass(7)));
     save("ground.toml", "map = '''\n..=..\n'''");
     server.reload("ground.toml");
     until(&|world| world.get(agent) == Some(&AgentState::Arrived));
+    assert_eq!(app.world().resource::<NavGrid>().class(Tile::new(0, 0)), Some(TerrainClass(7)));
 }

@@ -50,8 +50,10 @@ fn play(scene: fn(&mut App), seconds: u32, mut watch: impl FnMut(&mut World)) ->
             if let Some((report, end)) = report.zip(end) {
                 let span = (2.0 * agent.radius).ceil() as i32;
                 let reference = Reference { map, profile: profile.unwrap_or(&plain), span };
-                let [from, to] = [(start.floor(), start.position()), end]
-                    .map(|it| reference.block(it.0, it.1).unwrap());
+                let ends =
+                    [(start.floor(), start.position()), end].map(|it| reference.block(it.0, it.1));
+                // A wall may have just gone up on it.
+                let [Some(from), Some(to)] = ends else { continue };
                 assert_same_cost(Some(report.cost), reference.costs_from(from).get(&to).copied());
                 routes = [routes[0] + 1, routes[1] + u32::from(navigator.legs().count() > 1)];
             }

@@ -234,3 +234,19 @@ fn a_crowd_so_large_that_it_coasts_still_takes_links() {
     let upstairs = horde.iter().filter(|&&it| world.location(it).floor == UPSTAIRS).count();
     assert!(upstairs > 150, "{upstairs}");
 }
+
+#[test]
+fn a_rider_is_not_caught_and_another_floor_ends_its_ride() {
+    let (mut world, _) = house();
+    let rider = world.put(at(0, 14, 5), Itinerary::to(at(1, 0, 5)));
+    world.until(&[rider], AgentState::Crossing, 1);
+    world.app.world_mut().get_mut::<Crossing>(rider).unwrap().animate(9.0);
+    let guard = world.put(at(0, 12, 5), Chase::new(rider));
+    for _ in 0..128 {
+        world.tick();
+        assert_ne!(world.state(guard), AgentState::InReach);
+    }
+    let jail = world.map().put_at(at(1, 1, 5), 0.0);
+    world.give(rider, jail);
+    world.until(&[rider], AgentState::Arrived, 1);
+}

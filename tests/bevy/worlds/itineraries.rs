@@ -136,6 +136,7 @@ fn a_patrol_goes_round_and_one_that_is_shut_in_rests_between_tries() {
     assert_eq!(world.told(), ["stop 4,0", "stop 0,0", "stop 4,0", "stop 0,0"]);
     world.give(agent, Itinerary::patrol([Tile::new(7, 0), Tile::new(8, 0)]));
     world.run(6.0);
+    assert_ne!(world.state(agent), AgentState::Idle);
     assert!((8..16).contains(&world.told().len()), "{:?}", world.told());
 }
 
@@ -197,4 +198,22 @@ fn an_itinerary_that_is_replaced_while_its_agent_is_disabled_is_carried_out() {
     world.enable(agent);
     world.run(2.0);
     assert_eq!(world.told(), ["stop 1,0", "arrived 1,0"]);
+}
+
+#[test]
+fn threats_are_fled_together_and_on_other_floors_by_their_walking_distance() {
+    let mut world = tower(&[&open(20, 20), &open(3, 3), &open(3, 3)]);
+    world.map().add_link(Link::two_way(at(0, 2, 2), at(1, 1, 1), 1.0)).unwrap();
+    let [above, beside, sealed] =
+        [at(1, 1, 1), at(0, 9, 2), at(2, 1, 1)].map(|it| thing(&mut world, it));
+    let hare = world.put(at(0, 3, 2), Itinerary::flee(sealed, 8.0));
+    world.until(&[hare], AgentState::Arrived, 1);
+    assert_eq!(world.location(hare), at(0, 3, 2));
+    world.give(hare, Itinerary::to(Goal::AwayFrom(vec![above, beside], 8.0)));
+    world.until(&[hare], AgentState::Arrived, 4);
+    assert!(
+        [Vec2::new(2.5, 2.5), Vec2::new(9.5, 2.5)]
+            .iter()
+            .all(|it| it.distance(world.position(hare)) > 7.0)
+    );
 }

@@ -52,3 +52,20 @@ fn the_isometric_placement_agrees_with_bevy_ecs_tilemap() {
         );
     }
 }
+
+#[test]
+fn a_link_takes_an_agent_to_the_height_of_its_new_floor() {
+    let ground = Placement::xz(Vec2::ZERO, 1.0);
+    let mut map = NavGrid::placed(grid("..."), ground);
+    map.add_floor(grid("..."), ground.with_height(4.0)).unwrap();
+    map.add_link(Link::two_way(at(0, 2, 0), at(1, 2, 0), 1.0)).unwrap();
+    let (start, end) = (map.put_at(at(0, 0, 0), 0.5), map.put_at(at(1, 0, 0), 0.5));
+    let mut world = TestWorld::of(".").with(map);
+    let agent =
+        world.app.world_mut().spawn((Agent::default(), start, Itinerary::to(at(1, 0, 0)))).id();
+    world.run(2.0);
+    assert_eq!(
+        [*world.get::<Transform>(agent), end.0].map(|it| it.translation),
+        [Vec3::new(0.5, 4.5, 0.5); 2]
+    );
+}

@@ -86,8 +86,7 @@ fn routes_ranges_and_fields_cost_what_dijkstra_says() {
                 ) {
                     continue;
                 }
-                let (body, costs) =
-                    (Body::at(from.tile, agent.radius).on(from.floor), reference.costs_from(from));
+                let (body, costs) = (Body::at(from, agent.radius), reference.costs_from(from));
                 let legs = seen.preview_legs(body, to);
                 let cheapest = reference.cost_between((from.floor, from.tile.centre()), to);
                 assert_same_cost(
