@@ -60,7 +60,7 @@ pub fn draw(
                 );
                 commands.spawn((Terrain, sheets.cell("terrain", 16.0, column, row), place));
             };
-            put(0, luck % 8 + if luck % 11 == 0 { 8 } else { 0 }, 0);
+            put(0, luck % 8 + if luck.is_multiple_of(11) { 8 } else { 0 }, 0);
             for (layer, material) in (1..).zip(MATERIALS) {
                 let holds =
                     |bit: &usize| around[*bit].is_some_and(|class| material.contains(&class));
