@@ -23,6 +23,10 @@ enum Given {
 #[derive(Resource, Default)]
 struct Inserted(Vec<(Entity, Given)>);
 
+/// The tiles that itineraries have reached since then.
+#[derive(Resource, Default)]
+struct Stops(Vec<(Entity, Tile)>);
+
 #[derive(Default)]
 pub struct Audit {
     records: HashMap<Entity, Record>,
@@ -50,6 +54,12 @@ struct Record {
 impl Audit {
     pub fn new(app: &mut App) -> Self {
         app.init_resource::<Inserted>()
+            .init_resource::<Stops>()
+            .add_observer(|on: On<Reached>, mut stops: ResMut<Stops>| {
+                if let Goal::Tile(at) = on.goal {
+                    stops.0.push((on.entity, at.tile));
+                }
+            })
             .add_observer(
                 |on: On<Insert, MoveTo>,
                  orders: Query<(&MoveTo, Has<Disabled>)>,
@@ -96,6 +106,9 @@ impl Audit {
             self.records.entry(entity).or_default().order = Some(order);
             reordered.push(entity);
             causes += 4.0;
+        }
+        for (entity, tile) in std::mem::take(&mut world.resource_mut::<Stops>().0) {
+            self.records.entry(entity).or_default().reached = Some(tile);
         }
         let revision = world.resource::<NavGrid>().revision();
         if std::mem::replace(&mut self.revision, revision) != revision {
