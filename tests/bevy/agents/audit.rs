@@ -23,7 +23,7 @@ enum Given {
 #[derive(Resource, Default)]
 struct Inserted(Vec<(Entity, Given)>);
 
-/// The tiles that itineraries have reached since then.
+/// The tiles that have been reached since then, in frames that were audited or not.
 #[derive(Resource, Default)]
 struct Stops(Vec<(Entity, Tile)>);
 
@@ -55,6 +55,11 @@ impl Audit {
     pub fn new(app: &mut App) -> Self {
         app.init_resource::<Inserted>()
             .init_resource::<Stops>()
+            .add_observer(
+                |on: On<Remove, MoveTo>, orders: Query<&MoveTo>, mut stops: ResMut<Stops>| {
+                    stops.0.extend(orders.get(on.entity).map(|order| (on.entity, order.0)));
+                },
+            )
             .add_observer(|on: On<Reached>, mut stops: ResMut<Stops>| {
                 if let Goal::Tile(at) = on.goal {
                     stops.0.push((on.entity, at.tile));

@@ -74,3 +74,14 @@ fn a_fast_body_does_not_jump_a_solid_one() {
     world.send(runner, 29, 0);
     assert!(film(&mut world, &[runner], 3).frames.iter().all(|frame| frame[0].x < 19.9));
 }
+
+#[test]
+fn a_chaser_that_a_guard_keeps_from_the_last_steps_comes_to_rest() {
+    let mut world = TestWorld::of(".#..../....../......");
+    let (prey, guard) = (world.spawn(3, 2), world.spawn_as(Agent::default(), Vec2::new(3.5, 1.78)));
+    [(2, 2), (4, 2)].into_iter().for_each(|(x, y)| world.set(x, y, None));
+    let chaser = world.spawn_as(super::scene::KNIGHT, Vec2::new(2.98, 1.29));
+    [prey, guard].into_iter().for_each(|orc| world.give(orc, Solid));
+    world.give(chaser, Chase::new(prey));
+    assert!(film(&mut world, &[chaser], 12).seconds_to_rest().is_some());
+}
