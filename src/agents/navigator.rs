@@ -107,12 +107,8 @@ impl Navigator {
     /// Goes by its own route from now on, and waits for one if it has none.
     #[inline]
     pub(super) fn fall_back_on_route(&mut self) {
-        match self.order.stage() {
-            Stage::Searching | Stage::Walking { way: Way::Route { .. }, .. } => {}
-            _ if self.question().is_some() => {}
-            // It keeps its progress, or it could turn from one way to the other and back for ever.
-            Stage::Walking { way: Way::Straight, .. } => self.walk(Way::Route { cut_off: false }),
-            _ => self.apply(Event::WayLost),
+        if self.question().is_none() && *self.order.stage() != Stage::Searching {
+            self.apply(Event::WayLost);
         }
     }
 

@@ -47,7 +47,7 @@ pub(super) struct Pack {
     pub has_been_cut_off: bool,
     /// Its target's tile, its number and the barriers to it, and whether those have just changed.
     circumstances: (Location, u32, u64),
-    is_disturbed: bool,
+    pub is_disturbed: bool,
     /// The seconds since it was disturbed or got nearer, and since any member waited.
     stale: f32,
     unhindered: f32,

@@ -52,7 +52,13 @@ pub(super) fn pursue(
     } else if was_in_reach {
         navigator.apply(Event::LeftReach);
     }
-    if stop.is_some() {
+    // One that a jostle has put off its last steps would otherwise turn back and forth for ever.
+    let went_straight =
+        matches!(navigator.order.stage(), Stage::Walking { way: Way::Straight, .. });
+    steering.keeps_to_way = (steering.keeps_to_way || (went_straight && stop.is_none()))
+        && !pack.is_disturbed
+        && body.size.block_at(grid, body.position) != pack.end(map).tile;
+    if is_there || (stop.is_some() && !steering.keeps_to_way) {
         navigator.walk(Way::Straight);
         return Some((
             if is_there { Vec2::ZERO } else { to_target.normalize_or_zero() },
@@ -64,6 +70,10 @@ pub(super) fn pursue(
     let (field, is_far) = packs.heading(pack, grid, body);
     steering.is_far = is_far && pack.near_field(default()).is_some();
     let Some((flow, field)) = field else {
+        // Its own route is no longer looked after, once a field is on its way.
+        if navigator.is_cut_off() && !pack.takes_routes(steering.is_far) && is_joined() {
+            navigator.apply(Event::WayLost);
+        }
         navigator.fall_back_on_route();
         return None;
     };

@@ -54,6 +54,8 @@ pub(super) struct Steering {
     /// has come up to the rest since.
     pub nearest_yet: f32,
     pub has_come_up: bool,
+    /// Whether it follows its route or field right up to its target, rather than make straight for it.
+    pub keeps_to_way: bool,
     pub hold: Hold,
     pub is_cut_off: bool,
     pub unease: Unease,

@@ -99,9 +99,10 @@ fn unsettled(world: &mut World) -> Option<String> {
         }
     }
     let mut enemies = world.query_filtered::<(&Agent, &Body, &AgentState, &Chase), With<Enemy>>();
-    let knights: Vec<_> = enemies.iter(world).filter(|(agent, ..)| agent.radius < 0.5).collect();
+    let enemies: Vec<_> = enemies.iter(world).collect();
+    let mut knights = enemies.iter().filter(|(agent, ..)| agent.radius < 0.5);
     let is_caught = |orc| {
-        knights
+        enemies
             .iter()
             .any(|(.., state, chase)| chase.target == orc && **state == AgentState::InReach)
     };
@@ -109,7 +110,7 @@ fn unsettled(world: &mut World) -> Option<String> {
         world.get::<Body>(orc).is_some_and(|prey| map.is_reachable(body.tile(), prey.tile()))
             && !is_caught(orc)
     };
-    let stuck = knights.iter().find(|(_, body, state, chase)| {
+    let stuck = knights.find(|(_, body, state, chase)| {
         is_stuck(body, chase.target) && !is_barred(body, **state, false)
     });
     stuck.map(|(_, body, state, _)| format!("a knight is {state:?} at {}", body.position()))
