@@ -12,6 +12,8 @@ const PAUSE: f32 = 0.15;
 const STUCK: f32 = 0.5;
 /// It has made headway when it is this many tiles from where it last did.
 const HEADWAY: f32 = 0.8;
+/// It mills about once it has lost this many tiles without.
+const MILLING: f32 = 3.0;
 /// Once it has lost this many tiles, there is no room, whatever the walls say.
 const PATIENCE: f32 = 14.0;
 /// The most seconds that it waits for its group to make room at its goal.
@@ -26,6 +28,8 @@ pub(super) enum Hold {
     #[default]
     Standing,
     Free,
+    /// It moves, and gets nowhere.
+    Milling,
     Waiting,
     /// It waits behind those who will not move on.
     Parked,
@@ -124,7 +128,8 @@ impl Progress {
     #[inline]
     pub fn hold(&self) -> Hold {
         match self.parked {
-            _ if !self.is_waiting() => Hold::Free,
+            _ if !self.is_waiting() && self.lost < MILLING => Hold::Free,
+            _ if !self.is_waiting() => Hold::Milling,
             None => Hold::Waiting,
             Some(_) => Hold::Parked,
         }
