@@ -190,16 +190,11 @@ impl Packs {
         grid: &Grid,
         body: &Body,
     ) -> (Option<(&'a FlowField, FieldHeading)>, bool) {
-        let read = |shared: &'a SharedField| {
-            let field = shared.on(body.floor())?;
-            Some((field, FieldHeading::at(field, grid, pack.size, body.position)?))
-        };
-        match pack.near.as_deref().and_then(read) {
-            Some(near) => (Some(near), false),
-            None => {
-                (pack.far.and_then(|far| read(&self.far_fields[usize::from(far)].shared)), true)
-            }
+        if let Some(near) = pack.near.as_ref().and_then(|it| it.heading(grid, pack.size, body)) {
+            return (Some(near), false);
         }
+        let far = pack.far.map(|far| &self.far_fields[usize::from(far)].shared);
+        (far.and_then(|far| far.heading(grid, pack.size, body)), true)
     }
 }
 

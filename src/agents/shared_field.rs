@@ -1,15 +1,16 @@
 //! A flow field that is kept up to date for those who follow it.
 
 use super::{
-    NavGrid, Searches,
+    Body, NavGrid, Searches,
     edits::{EditMark, Edits},
     packs::Pack,
     searches::Pending,
     traffic::Traffic,
 };
 use crate::{
-    grid::{Floor, Location},
+    grid::{Floor, Grid, Location},
     jobs::Priority,
+    motion::{FieldHeading, Size},
     search::FlowField,
 };
 use bevy::prelude::*;
@@ -56,6 +57,18 @@ impl SharedField {
     #[inline]
     pub fn on(&self, floor: Floor) -> Option<&FlowField> {
         self.fields.get(floor.index())
+    }
+
+    /// The field under a body of this size, and where that carries it.
+    #[inline(always)]
+    pub fn heading(
+        &self,
+        grid: &Grid,
+        size: Size,
+        body: &Body,
+    ) -> Option<(&FlowField, FieldHeading)> {
+        let field = self.on(body.floor())?;
+        Some((field, FieldHeading::at(field, grid, size, body.position)?))
     }
 
     /// Whether it can be asked for anew.

@@ -12,6 +12,8 @@ pub(super) struct Flood<'a> {
     pub parts: Vec<Part<'a>>,
     /// Each step that is no walk, in the order of the nodes that it leaves.
     pub leaps: Vec<(Node, Node, Cost)>,
+    /// The whole-number cost of a straight step over ground of cost 1.
+    units: f64,
     /// How many more nodes it may close.
     budget: AtomicUsize,
 }
@@ -39,7 +41,8 @@ impl<'a> Flood<'a> {
         }
         let coarsest = parts.iter().map(|part| part.layout.scale).fold(f32::INFINITY, f32::min);
         parts.iter_mut().for_each(|it| it.finer = (it.layout.scale / coarsest).round() as Cost);
-        Self { parts, leaps: Vec::new(), budget: budget.into() }
+        let units = 2.0 * f64::from(coarsest) * Layout::STRAIGHT as f64;
+        Self { parts, leaps: Vec::new(), units, budget: budget.into() }
     }
 
     pub fn node(&self, part: usize, tile: Tile) -> Node {
@@ -55,13 +58,16 @@ impl<'a> Flood<'a> {
 
     #[inline]
     fn part_of(&self, node: Node) -> usize {
-        self.parts[1..].partition_point(|part| part.first <= node)
+        match &self.parts[..] {
+            [_] => 0,
+            parts => parts.partition_point(|part| part.first <= node) - 1,
+        }
     }
 
     /// A cost in the grids' own units.
     #[inline]
     pub fn real_cost(&self, cost: Cost) -> f64 {
-        self.parts[0].layout.real_cost(cost) * self.parts[0].finer as f64
+        cost as f64 / self.units
     }
 
     pub async fn run(&self, sources: &[Node], observer: &mut impl Observer) -> Lent<AStar> {
@@ -104,10 +110,17 @@ impl Space for Flood<'_> {
         let part = &self.parts[self.part_of(node)];
         // Bodies walk the other way, into this node.
         let (own, charge) = (node - part.first, part.charge(node - part.first));
-        let moves = part.layout.moves[own as usize];
-        part.layout.steps(own, moves, |_, to, step| visit(part.first + to, charge(step)));
+        let (mut steps, mut count) = ([(0, 0); 8], 0);
+        part.layout.steps(own, part.layout.moves[own as usize], |_, to, step| {
+            steps[count & 7] = (part.first + to, charge(step));
+            count += 1;
+        });
         let leaps = &self.leaps[self.leaps.partition_point(|leap| leap.0 < node)..];
-        leaps.iter().take_while(|leap| leap.0 == node).for_each(|leap| visit(leap.1, leap.2));
+        let leaps = leaps.iter().take_while(|leap| leap.0 == node).map(|leap| (leap.1, leap.2));
+        // With one call of `visit`, it is inlined.
+        for (to, cost) in steps[..count].iter().copied().chain(leaps) {
+            visit(to, cost);
+        }
     }
 
     fn estimate(&self, _node: Node) -> Cost {

@@ -155,13 +155,18 @@ impl FlowField {
 fn cheapest_moves(part: &Part, astar: &AStar, node: Node, g: Cost) -> (u8, Ground) {
     let (layout, mut moves, mut level) = (part.layout, 0, true);
     let allowed = layout.moves[node as usize];
-    layout.steps(node, allowed, |direction, next, step| {
-        let begins_way = (astar.cost_to(part.first + next)).is_some_and(|rest| {
-            rest + part.untolled(step) <= g && rest + part.charge(next)(step) == g
-        });
-        moves |= u8::from(begins_way) << direction;
-        level &= layout.weights[next as usize] == layout.weights[node as usize];
-    });
+    layout.steps(
+        node,
+        allowed,
+        #[inline(always)]
+        |direction, next, step| {
+            let begins_way = (astar.cost_to(part.first + next)).is_some_and(|rest| {
+                rest + part.untolled(step) <= g && rest + part.charge(next)(step) == g
+            });
+            moves |= u8::from(begins_way) << direction;
+            level &= layout.weights[next as usize] == layout.weights[node as usize];
+        },
+    );
     let ground = match (level, allowed) {
         (false, _) => Ground::Uneven,
         (true, u8::MAX) => Ground::Open,

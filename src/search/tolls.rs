@@ -97,6 +97,11 @@ struct Toll {
 }
 
 impl Toll {
+    #[inline(always)]
+    fn is_charged(&self) -> bool {
+        (self.rate > 0.0) | (self.barrier != Barrier::Open)
+    }
+
     /// A queue costs what it slows those in it. That is no less for standing on a road.
     fn queueing(&self, ground: f32) -> f32 {
         let cover = self.walking.x + self.standing;
@@ -268,9 +273,18 @@ pub(crate) struct Prices {
 
 impl Prices {
     /// How many times its cost more the block at `node` takes to enter.
-    #[inline]
+    #[inline(always)]
     fn rate(&self, node: Node) -> f32 {
-        let Some(pages) = &self.tolls.0 else { return 0.0 };
+        match &self.tolls.0 {
+            Some(pages) if self.span > 1 || pages.at(node).is_charged() => {
+                self.rate_in(pages, node)
+            }
+            _ => 0.0,
+        }
+    }
+
+    #[inline(never)]
+    fn rate_in(&self, pages: &Pages, node: Node) -> f32 {
         let at = |node: Node| {
             let toll = pages.at(node);
             if toll.barrier.stops(self.side) { BARRED } else { toll.rate }
