@@ -41,6 +41,11 @@ static VOID: LazyLock<Kind> = LazyLock::new(|| {
     Kind::new(Profile::nowhere(), [Grid::from_fn(1, 1, |_| None).expect("it has a valid size")])
 });
 
+#[cold]
+fn void() -> &'static LayerMap {
+    &VOID.layers[0]
+}
+
 impl Layer {
     pub fn on(self, floor: Floor) -> Self {
         Self { floor, ..self }
@@ -92,7 +97,12 @@ impl NavGrid {
 
     #[inline]
     pub(crate) fn layer(&self, Layer { kind, floor }: Layer) -> &LayerMap {
-        self.kind(kind).layers.get(floor.index()).unwrap_or_else(|| &VOID.layers[0])
+        match self.kinds.get(usize::from(kind)) {
+            Some(Some(Kind { layers, .. })) if floor.index() < layers.len() => {
+                &layers[floor.index()]
+            }
+            _ => void(),
+        }
     }
 
     /// The tiles as a body sees them.

@@ -141,12 +141,12 @@ impl Surroundings<'_> {
         }
         let pursuit = self.packs.get(steering.pack).filter(|pack| {
             // Its order may have changed since the packs were counted.
-            navigator.order.goal() == Some(Destination::Entity(pack.key.target))
+            matches!(navigator.order.goal(), Some(Destination::Entity(it)) if it == pack.key.target)
                 && !navigator.order.is_held()
         });
         let (grid, mut pace) = (self.map.under(body), agent.speed.min(1000.0) / body.ground_cost);
         let keeps_post =
-            navigator.order.goal() == Some(Destination::Post) && !navigator.order.is_held();
+            matches!(navigator.order.goal(), Some(Destination::Post)) && !navigator.order.is_held();
         steering.at_link = None;
         let guided = match pursuit {
             Some(pack) => pursue(&self.map, (&self.packs, pack), body, navigator, steering),

@@ -68,16 +68,17 @@ pub(super) fn place(
         let translation = placement.flatten(transform.translation);
         let is_moved = own_physics || body.shown != Some(translation) || floor != body.floor();
         let is_number = !(agent.speed.is_nan() || agent.radius.is_nan());
-        let is_as_it_was = size == body.size && body.next_kind == Some(body.layer.kind);
+        let is_as_it_was = size == body.size
+            && is_ghost == body.is_ghost
+            && body.next_kind == Some(body.layer.kind);
         upkeep.serve(body.next_kind.unwrap_or(0), size);
-        body.is_ghost = is_ghost;
         if body.is_crossing
             || (is_valid && is_number && is_as_it_was && !is_moved && edits.news == News::None)
         {
             body.previous = body.position;
             return;
         }
-        steering.coasting = 0;
+        (steering.coasting, body.is_ghost) = (0, is_ghost);
 
         let position = if is_moved { placement.from_world(translation) } else { body.position };
         let invalid = match () {

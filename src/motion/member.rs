@@ -95,7 +95,9 @@ impl Member {
     /// Where it is sorted. Planes lie apart, so that bodies above each other share no cell.
     #[inline]
     pub fn sorted_position(&self) -> Vec2 {
-        let (floor, flies) = self.plane;
+        let ((floor @ 1.., flies) | (floor, flies @ true)) = self.plane else {
+            return self.position;
+        };
         self.position
             + 1031.0
                 * Vec2::new(f32::from(floor % 16), f32::from(floor / 16 + 16 * u8::from(flies)))

@@ -66,10 +66,14 @@ impl Size {
 
     /// The block that a body at `point` stands on: the nearest open one that holds the point, if
     /// there is one.
-    #[inline]
+    #[inline(always)]
     pub fn block_at(self, grid: &Grid, point: Vec2) -> Tile {
+        if self.span == 1 { Tile::containing(point) } else { self.wide_block_at(grid, point) }
+    }
+
+    fn wide_block_at(self, grid: &Grid, point: Vec2) -> Tile {
         let nearest = self.block_around(point);
-        if self.span == 1 || self.is_open(grid, nearest) {
+        if self.is_open(grid, nearest) {
             return nearest;
         }
         let (tile, back) = (Tile::containing(point), 1 - i32::from(self.span));

@@ -160,9 +160,8 @@ fn cheapest_moves(part: &Part, astar: &AStar, node: Node, g: Cost) -> (u8, Groun
         allowed,
         #[inline(always)]
         |direction, next, step| {
-            let begins_way = (astar.cost_to(part.first + next)).is_some_and(|rest| {
-                rest + part.untolled(step) <= g && rest + part.charge(next)(step) == g
-            });
+            let rest = astar.cost_to(part.first + next).unwrap_or(Cost::MAX / 2);
+            let begins_way = rest + part.untolled(step) <= g && rest + part.charge(next)(step) == g;
             moves |= u8::from(begins_way) << direction;
             level &= layout.weights[next as usize] == layout.weights[node as usize];
         },
