@@ -58,8 +58,8 @@ pub struct LeftLink {
 
 impl Crossing {
     /// Makes it take this many seconds, in which the `Transform` is yours to write and no chaser
-    /// can catch it. Only another `Floor` then teleports it. To end it by
-    /// other means, give `f32::MAX` and call [`finish`](Self::finish).
+    /// can catch it. Only another `Floor` then teleports it. To end it by other means,
+    /// give `f32::MAX` and call [`finish`](Self::finish).
     pub fn animate(&mut self, seconds: f32) {
         (self.length, self.done, self.is_animated) = (seconds.max(0.0), 0.0, true);
     }
@@ -158,8 +158,7 @@ pub(super) fn enter(
         else {
             continue;
         };
-        let profile = &map.kind(body.layer.kind).profile;
-        let Some(link) = map.link(id).and_then(|link| profile.priced(link)) else { continue };
+        let Some(link) = map.link_for(&body, id) else { continue };
         let [from, to] = link.ends(is_back);
         let (position, plane) = (exit(&map, &body, to), (to.floor.0, body.flies));
         let newcomer = Member {
@@ -169,7 +168,7 @@ pub(super) fn enter(
             side: steering.side,
             ..default()
         };
-        let is_open = map.layer(body.layer.on(to.floor)).grid.is_open(to.tile);
+        let is_open = map.under_on(&body, to.floor).is_open(to.tile);
         steering.coasting = 0;
         steering.is_barred = !is_open || (!body.is_ghost && crowd.is_taken(&newcomer));
         if steering.is_barred || from.floor != body.floor() {
@@ -196,7 +195,7 @@ pub(super) fn enter(
 
 /// The point at which a body gets off a link.
 fn exit(map: &NavGrid, body: &Body, to: Location) -> Vec2 {
-    let (grid, size) = (&map.layer(body.layer.on(to.floor)).grid, body.size);
+    let (grid, size) = (map.under_on(body, to.floor), body.size);
     let middle = size.centre(size.block_at(grid, to.tile.centre()));
     size.nearest_room(grid, middle).unwrap_or(middle)
 }

@@ -23,7 +23,7 @@ pub(super) struct Edits {
     pub openings: Vec<Opening>,
     /// The most that happened in this tick.
     pub news: News,
-    /// The same for each layer that anything happened to. One that is new counts as replaced.
+    /// The same for each layer whose tiles changed.
     pub layers: Vec<(Layer, News)>,
 }
 

@@ -239,7 +239,7 @@ impl Scene<'_, '_, '_> {
     }
 
     fn beside(&self, Target { floor, position, radius, .. }: Target) -> Aim {
-        let (grid, size) = (&self.map.layer(self.body.layer.on(floor)).grid, Size::new(radius));
+        let (grid, size) = (self.map.under_on(self.body, floor), Size::new(radius));
         let (corner, span) = (size.block_around(position), u16::from(size.span()));
         let square = |side: u16| {
             let back = -i32::from(side - span) / 2;

@@ -111,6 +111,16 @@ impl NavGrid {
         &self.layer(body.layer).grid
     }
 
+    /// The same for a floor that it may not be on.
+    pub(super) fn under_on(&self, body: &Body, floor: Floor) -> &Grid {
+        &self.layer(body.layer.on(floor)).grid
+    }
+
+    /// A link at the cost that a body pays, if it is still there and the body may take it.
+    pub(super) fn link_for(&self, body: &Body, id: LinkId) -> Option<Link> {
+        self.kind(body.layer.kind).profile.priced(self.link(id)?)
+    }
+
     pub(super) fn atlas(&self, kind: u8) -> &Atlas {
         self.kind(kind).atlas(&self.links)
     }

@@ -133,14 +133,13 @@ fn apply(
         let is_news = source.is_changed() || events.iter().any(|it| it.is_modified(&source.level));
         let NavLevel { level, placement, progress } = source.bypass_change_detection();
         progress.is_current &= !is_news;
+        expected += usize::from(floor.index() == expected);
         let Some(LevelAsset(level)) = levels.get(&*level).filter(|_| !progress.is_current) else {
-            expected += usize::from(floor.index() == expected);
             continue;
         };
         if floor.index() > expected && !std::mem::replace(&mut progress.has_warned, true) {
             warn!("the level for floor {} waits for a floor {expected}", floor.0);
         }
-        expected += usize::from(floor.index() == expected);
         if map.is_none() && floor == Floor::GROUND {
             (new_map, progress.applied) =
                 (Some(NavGrid::placed(level.grid().clone(), *placement)), None);

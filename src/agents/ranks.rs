@@ -75,10 +75,8 @@ impl Ranks {
         for (row, rank) in troop.chunks(columns).enumerate() {
             let ahead = -facing * centred(row, troop.len().div_ceil(columns));
             for (column, Soldier { body, .. }) in rank.iter().enumerate() {
-                let (grid, aside) = (
-                    &map.layer(body.layer.on(floor)).grid,
-                    facing.perp() * centred(column, rank.len()),
-                );
+                let (grid, aside) =
+                    (map.under_on(body, floor), facing.perp() * centred(column, rank.len()));
                 let step = |from: Vec2, way: Vec2| as_far_as_is_firm(grid, body.size, from, way);
                 let point = step(step(middle, ahead), aside);
                 posts.push((point, point.distance(middle + ahead + aside)));

@@ -74,9 +74,7 @@ pub(super) fn review(
             continue;
         }
         let reviewed = std::mem::replace(&mut corridor.reviewed, edits.mark());
-        let link = corridor
-            .link()
-            .and_then(|id| grid.kind(body.layer.kind).profile.priced(grid.link(id)?));
+        let link = corridor.link().and_then(|id| grid.link_for(body, id));
         let onward = corridor.later_legs().map(|leg| leg.cost).sum::<f64>()
             + link.map_or(0.0, |it| it.cost.into());
         let way = [&[body.position], navigator.waypoints()].concat();

@@ -29,6 +29,9 @@ impl Classes {
     /// The costs that a profile pays. It shares the rows in which they are the tiles' own.
     pub fn seen_by(&self, profile: &Profile, own: &Grid) -> Grid {
         let (mut seen, mut row) = (own.clone().with_cache_of(None), Vec::new());
+        if *profile == Profile::default() {
+            return seen;
+        }
         for (y, (costs, classes)) in own.rows().iter().zip(self.0.iter()).enumerate() {
             row.clear();
             let tiles = classes.iter().zip(costs);
