@@ -67,9 +67,15 @@ fn main() -> Result {
 
 /// Grass with patches of every other terrain.
 fn write_landscape(path: &Path, side: i32) -> Result {
-    use Terrain::*;
     let (mut level, mut rng) = (Level::new(side as u32, side as u32)?, fastrand::Rng::with_seed(1));
-    for terrain in [Mud, Shallows, DeepWater, Tree, Road, Wall] {
+    for terrain in [
+        Terrain::Mud,
+        Terrain::Shallows,
+        Terrain::DeepWater,
+        Terrain::Tree,
+        Terrain::Road,
+        Terrain::Wall,
+    ] {
         let corners =
             (0..side * side / 600).map(|_| orcstar::Tile::new(rng.i32(0..side), rng.i32(0..side)));
         let patches = corners.flat_map(|corner| (0..20).map(move |n| corner.offset(n % 5, n / 5)));

@@ -110,10 +110,6 @@ impl Body {
         self.velocity
     }
 
-    pub(crate) fn size(&self) -> Size {
-        self.size
-    }
-
     #[inline]
     pub(super) fn whereabouts(&self) -> (Floor, Vec2) {
         (self.layer.floor, self.position)

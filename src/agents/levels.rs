@@ -16,6 +16,8 @@ impl From<Terrain> for TerrainClass {
             Terrain::Wall => Self::WALL,
             Terrain::Tree => Self::TREE,
             Terrain::DeepWater => Self::DEEP_WATER,
+            // They count down, away from the numbers that are the user's.
+            other => Self(u8::MAX - other.index() as u8),
         }
     }
 }
@@ -38,7 +40,8 @@ impl NavGrid {
         tiles.try_for_each(|tile| {
             let (terrain, cost) = (level.terrain(tile), level.grid().cost(tile));
             // A Tiled map may cost or block otherwise than its nearest terrain does.
-            let fits = |terrain: &Terrain| level.costs().of(*terrain).is_some() == cost.is_some();
+            let fits =
+                |terrain: &Terrain| level.legend().cost(*terrain).is_some() == cost.is_some();
             let class = terrain.filter(fits).map_or(TerrainClass::plain(cost), Into::into);
             self.set_terrain(floor.at(tile), class, cost)
         })

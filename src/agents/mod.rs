@@ -1,5 +1,5 @@
-//! The Bevy plugin: insert a [`NavGrid`], spawn an [`Agent`], and give it a [`MoveTo`], a [`Chase`]
-//! or an [`Itinerary`]. It needs no renderer.
+//! The Bevy plugin: insert a [`NavGrid`], spawn an [`Agent`], and give it a [`MoveTo`], a [`Chase`],
+//! a [`Hunt`] or an [`Itinerary`]. It needs no renderer.
 //!
 //! The files follow an order's way: `errands` and `formations` turn the richer ones into places,
 //! `orders` notices it and `order` holds its stages, `routes` or `packs` hands a search to
@@ -22,6 +22,7 @@ mod errands;
 mod far_fields;
 mod formations;
 mod gatherings;
+mod hunts;
 mod itinerary;
 mod layers;
 #[cfg(feature = "asset")]
@@ -70,6 +71,7 @@ pub use crossings::{Crossing, EnteredLink, LeftLink};
 pub use debug::{NavDebug, NavDebugPlugin};
 pub use diagnostics::NavDiagnostics;
 pub use formations::{Formation, InFormation};
+pub use hunts::Hunt;
 pub use itinerary::{Goal, Itinerary, Reached};
 #[cfg(feature = "asset")]
 pub use level_asset::{LevelApplied, LevelAsset, LevelPlugin, NavLevel};
@@ -77,7 +79,6 @@ pub use nav_grid::NavGrid;
 pub use navigator::{Navigator, SearchReport};
 pub use packs::Packs;
 pub use placement::Placement;
-pub(crate) use searches::Pending;
 pub use searches::{Delivery, Searches};
 
 use bevy::prelude::*;
@@ -126,6 +127,7 @@ impl Plugin for NavPlugin {
         );
         app.add_plugins((crate::jobs::plugin, diagnostics::plugin, register_types))
             .init_resource::<posts::Posts>()
+            .init_resource::<hunts::Hunts>()
             .init_resource::<Delivery>()
             .init_resource::<edits::Edits>()
             .init_resource::<tables::TableUpkeep>()
@@ -141,7 +143,10 @@ impl Plugin for NavPlugin {
                 NavSet::Draw.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).run_if(has_grid),
             )
             .add_systems(FixedPreUpdate, searches::read_settings)
-            .add_systems(FixedUpdate, plan.chain_ignore_deferred().in_set(NavSet::Plan))
+            .add_systems(
+                FixedUpdate,
+                (hunts::choose_prey, plan.chain_ignore_deferred()).chain().in_set(NavSet::Plan),
+            )
             .add_systems(
                 FixedUpdate,
                 (movement::step, crossings::land, crossings::enter)
@@ -154,6 +159,9 @@ impl Plugin for NavPlugin {
             .add_observer(retire)
             .add_observer(layers::unassign)
             .add_observer(crossings::cancel)
+            .add_observer(hunts::begin)
+            .add_observer(hunts::give_way)
+            .add_observer(hunts::end)
             .add_observer(orders::take)
             .add_observer(orders::drop_errand);
     }
@@ -165,7 +173,7 @@ fn register_types(app: &mut App) {
         .register_type::<Placement>()
         .register_type::<Link>()
         .register_type::<(Agent, AgentState, Body, Navigator, DesiredVelocity, Floor, Profile)>()
-        .register_type::<(MoveTo, Chase, Itinerary, Formation, InFormation, Crossing)>()
+        .register_type::<(MoveTo, Chase, Hunt, Itinerary, Formation, InFormation, Crossing)>()
         .register_type::<(Urgent, Solid, Side, OwnPhysics)>();
 }
 

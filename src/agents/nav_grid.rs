@@ -102,7 +102,7 @@ impl NavGrid {
     }
 
     /// The ground floor as bodies of each size with no profile see it.
-    pub(crate) fn views(&self) -> &Views {
+    pub(super) fn views(&self) -> &Views {
         self.layer(Layer::default()).views()
     }
 

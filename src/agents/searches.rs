@@ -64,7 +64,7 @@ impl Drop for InFlight {
 }
 
 /// An answer to come. Dropping it cancels the work.
-pub(crate) struct Pending<T> {
+pub(super) struct Pending<T> {
     job: Job<T>,
     /// The tick on which it is used, if that is set.
     due: Option<u64>,
@@ -93,17 +93,17 @@ impl Searches {
 
     /// The number of the fixed step, counting those in which the plugin planned.
     #[inline]
-    pub(crate) fn tick(&self) -> u64 {
+    pub(super) fn tick(&self) -> u64 {
         self.tick
     }
 
     /// The ticks that closing this many nodes is reckoned to take.
-    pub(crate) fn ticks_for(nodes: usize) -> u64 {
+    pub(super) fn ticks_for(nodes: usize) -> u64 {
         (nodes / NODES_PER_TICK) as u64
     }
 
     /// Starts a search that is expected to take about `ticks`.
-    pub(crate) fn search<T: Send + 'static>(
+    pub(super) fn search<T: Send + 'static>(
         &mut self,
         priority: Priority,
         ticks: u64,
@@ -156,7 +156,7 @@ impl Searches {
 
     /// Takes the answer if it is due.
     #[inline]
-    pub(crate) fn collect<T: Send + 'static>(
+    pub(super) fn collect<T: Send + 'static>(
         &mut self,
         slot: &mut Option<Pending<T>>,
     ) -> Option<T> {

@@ -1,8 +1,9 @@
 //! `orcstar check`: validates levels, and warns of what is probably a mistake.
 
-use crate::level::{Level, LevelError, LevelOrGraph, MarkerKind, printable};
+use crate::level::{Legend, Level, LevelError, LevelOrGraph, MarkerKind, Role, Symbol, printable};
 use serde::Serialize;
 use std::{
+    collections::BTreeMap,
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
@@ -33,10 +34,18 @@ struct Summary {
     height: u32,
     open: usize,
     players: usize,
-    /// Ogres included.
+    /// Of every kind.
     enemies: usize,
     ogres: usize,
     treasure: usize,
+    keys: usize,
+    /// How many markers there are of each name.
+    kinds: BTreeMap<String, usize>,
+    patrols: usize,
+    links: usize,
+    hearts: u8,
+    barricades: u8,
+    par: Option<f32>,
     warnings: Vec<String>,
 }
 
@@ -97,7 +106,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 impl Summary {
     fn new(path: &Path, level: &Level) -> Self {
         let grid = level.grid();
-        let count = |kind| level.markers().iter().filter(|marker| marker.kind == kind).count();
+        let (legend, mut counts) = (level.legend(), [0; 256]);
+        level.markers().iter().for_each(|marker| counts[marker.kind.index()] += 1);
+        let count = |kind: MarkerKind| counts[kind.index()];
+        let used = || legend.roles().filter(|&(kind, _)| count(kind) > 0);
+        let total =
+            |fits: fn(&Role) -> bool| used().filter(|it| fits(it.1)).map(|it| count(it.0)).sum();
+        let sheets = used().filter_map(|(kind, _)| Some(&legend.enemy(kind)?.sheet));
+        let missing = sheets.filter(|sheet| !sheet.is_file() && !is_built_in(sheet));
+        let missing = missing
+            .map(|sheet| printable(format_args!("the sheet {} is missing", sheet.display())));
         Self {
             file: path.display().to_string(),
             name: level.name.clone(),
@@ -105,10 +123,19 @@ impl Summary {
             height: grid.height(),
             open: grid.tiles().filter(|&tile| grid.is_open(tile)).count(),
             players: count(MarkerKind::Player),
-            enemies: count(MarkerKind::Enemy) + count(MarkerKind::Ogre),
+            enemies: total(|role| matches!(role, Role::Enemy(_))),
             ogres: count(MarkerKind::Ogre),
             treasure: count(MarkerKind::Treasure),
-            warnings: level.warnings(),
+            keys: total(|role| matches!(role, Role::Key(_))),
+            kinds: used()
+                .map(|it| (legend.name(Symbol::Marker(it.0)).into(), count(it.0)))
+                .collect(),
+            patrols: level.patrols().len(),
+            links: level.links().len(),
+            hearts: level.hearts,
+            barricades: level.barricades,
+            par: level.par,
+            warnings: level.warnings().into_iter().chain(missing).collect(),
         }
     }
 
@@ -116,11 +143,21 @@ impl Summary {
         let Self { width, height, open, players, enemies, treasure, .. } = *self;
         let orcs = if players == 1 { "orc" } else { "orcs" };
         let foes = if enemies == 1 { "enemy" } else { "enemies" };
+        let extras = [(self.keys, "key"), (self.patrols, "patrol"), (self.links, "link")];
+        let extras = String::from_iter(extras.map(|(count, noun)| match count {
+            0 => String::new(),
+            1 => format!(", 1 {noun}"),
+            _ => format!(", {count} {noun}s"),
+        }));
         format!(
-            "{}: ok, {width}×{height}, {open} open, {players} {orcs}, {enemies} {foes}, {treasure} treasure",
+            "{}: ok, {width}×{height}, {open} open, {players} {orcs}, {enemies} {foes}, {treasure} treasure{extras}",
             printable(&self.file)
         )
     }
+}
+
+fn is_built_in(sheet: &Path) -> bool {
+    Legend::built_in().roles().any(|(_, role)| matches!(role, Role::Enemy(it) if it.sheet == sheet))
 }
 
 impl Fault {

@@ -8,18 +8,11 @@ use anyhow::Context;
 use bevy::{app::AppExit, math::UVec2};
 use std::{path::PathBuf, process::ExitCode};
 
-/// What Bevy's panic says when the machine can't show a window, and what we say instead.
-const MISSING: [(&str, &str); 4] = [
-    ("Failed to build event loop", "there is no display to open a window on"),
-    ("xkbcommon", "the window needs the library libxkbcommon-x11, which is not installed"),
-    ("Unable to find a GPU", NO_DRIVER),
-    ("Failed to create wgpu surface", NO_DRIVER),
-];
 const NO_DRIVER: &str = "no graphics driver was found (on Linux, install Mesa's Vulkan drivers)";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A level (.toml, .map or .tmx) or a graph to open and watch [default: the first level]
+    /// A level (.toml, .map or .tmx) or a graph to open and watch [default: the level last played]
     level: Option<PathBuf>,
     /// Save one settled frame, and exit. With `-` it goes to standard output
     #[arg(long, value_name = "PNG")]
@@ -55,14 +48,37 @@ fn explain_missing_display() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         let message = panic.payload_as_str().unwrap_or_default();
-        let Some((_, cause)) = MISSING.iter().find(|(sign, _)| message.contains(sign)) else {
-            return usual(panic);
-        };
+        let Some(cause) = missing_part(message) else { return usual(panic) };
         eprintln!(
             "error: {cause}. These commands need no window: path, check, bench, simulate, init."
         );
         std::process::exit(2);
     }));
+}
+
+/// What the machine lacks, if that is what a panic's message is about.
+fn missing_part(message: &str) -> Option<String> {
+    let has_no_window =
+        message.contains("Failed to build event loop") || message.contains("xkbcommon");
+    let mut words = message.split(|it: char| !it.is_ascii_alphanumeric() && !"-._".contains(it));
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    Some(match words.find(|word| word.starts_with("lib") && word.contains(".so")) {
+        Some(library) if has_no_window => {
+            format!("the window needs the library {library}, which is not installed")
+        }
+        _ if has_no_window && is_set("WAYLAND_DISPLAY") => {
+            "there is no display for X11: on Wayland, the window needs XWayland".into()
+        }
+        _ if has_no_window => {
+            "there is no display to open a window on (on Linux, X11 or XWayland)".into()
+        }
+        _ if message.contains("Unable to find a GPU")
+            || message.contains("create wgpu surface") =>
+        {
+            NO_DRIVER.into()
+        }
+        _ => return None,
+    })
 }
 
 fn window_size(text: &str) -> Result<UVec2, &'static str> {

@@ -3,7 +3,7 @@
 use crate::{
     agents::{Agent, Body, Searches},
     grid::Tile,
-    level::Level,
+    level::{Level, read_file, source::read_bytes},
     output::named,
     rules::{Player, Simulation, TICK_RATE},
 };
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         args.seconds > 0.0 && args.seconds <= MOST_SECONDS,
         "--seconds must be above 0, and at most {MOST_SECONDS}"
     );
-    let level = Level::load(&args.level)?;
+    let level = Level::with_assets(&args.level, &read_bytes(&args.level)?, &read_file)?;
     let (width, height) = (level.grid().width(), level.grid().height());
     if let Some(goal) = args.goto {
         ensure!(

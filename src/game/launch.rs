@@ -1,11 +1,12 @@
 //! Opens the window.
 
 use super::{
-    draw::Sheet,
+    data::{DataFolder, Progress},
+    draw::sheet_paths,
     files::LevelFile,
     inspector::{Inspect, is_graph},
     screenshot,
-    view::View,
+    view::{View, first_window},
 };
 use crate::rules::{CurrentLevel, run_systems_in_turn};
 use bevy::{
@@ -19,7 +20,7 @@ use std::{io, path::PathBuf};
 /// How to start the game.
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
-    /// The level to open, in place of the first.
+    /// The level to open, in place of the one that was last played.
     pub level: Option<PathBuf>,
     /// Where to save one settled frame, and then exit.
     pub screenshot: Option<PathBuf>,
@@ -33,9 +34,13 @@ pub struct Launch {
 /// saved.
 pub fn app(mut launch: Launch) -> io::Result<App> {
     let graph = launch.level.take_if(|path| is_graph(path));
-    let (file, level) = LevelFile::open_now(launch.level);
+    // A screenshot is the same for everyone, and leaves no trace.
+    let is_played = launch.screenshot.is_none();
+    let folder = if is_played { DataFolder::of_user() } else { DataFolder(None) };
+    let progress = Progress::load(&folder);
+    let (file, level) = LevelFile::open_now(launch.level.or_else(|| progress.resume()));
     if let Some(path) = &launch.screenshot {
-        let others = Sheet::ALL.map(Sheet::path).into_iter().chain(graph.clone());
+        let others = sheet_paths(level.legend()).chain(graph.clone());
         screenshot::check(path, file.inputs().map(PathBuf::from).chain(others))?;
     }
     let window = Window {
@@ -64,7 +69,14 @@ pub fn app(mut launch: Launch) -> io::Result<App> {
     app.add_plugins(bevy);
     file.log();
     app.insert_resource(file).insert_resource(CurrentLevel(level));
+    app.insert_resource(folder).insert_resource(progress);
     app.add_plugins((super::logic, super::presentation));
+    if is_played {
+        app.add_plugins(super::sound::plugin);
+    }
+    if launch.size.is_none() && is_played {
+        app.add_systems(PreUpdate, first_window::fit);
+    }
     app.world_mut().write_message_batch(graph.map(Inspect));
     if let Some((centre, zoom)) = launch.camera {
         app.world_mut().resource_mut::<View>().place(centre, zoom);

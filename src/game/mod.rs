@@ -5,9 +5,11 @@
 //! - `play` turns input into orders, and keeps the score;
 //! - `editor` paints the level, saves it, and picks another;
 //! - `draw` shows the terrain, the units and their routes, and `tiled_art` a Tiled map's own art;
-//! - `hud` lays the panels over them;
-//! - `inspector` takes over the window to show a search step by step.
+//! - `hud` lays the panels over them, and `sound` is heard;
+//! - `inspector` takes over the window to show a search step by step;
+//! - `data` keeps the progress.
 
+pub mod data;
 pub mod draw;
 pub mod editor;
 pub mod files;
@@ -16,6 +18,7 @@ pub mod inspector;
 mod launch;
 pub mod play;
 mod screenshot;
+mod sound;
 mod tiled_art;
 pub mod view;
 
@@ -62,7 +65,14 @@ pub fn logic(app: &mut App) {
             before_the_fixed_steps.after(InputSystems).after(EguiPreUpdateSet::ProcessInput),
         )
         .configure_sets(Update, (Frame::Look, Frame::Draw).chain())
-        .add_plugins((rules::plugin, files::plugin, view::plugin, play::plugin, editor::plugin));
+        .add_plugins((
+            rules::plugin,
+            files::plugin,
+            view::plugin,
+            play::plugin,
+            editor::plugin,
+            data::plugin,
+        ));
 }
 
 /// Everything on screen.

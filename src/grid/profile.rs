@@ -4,7 +4,7 @@ use super::{BLOCKED, Grid, Link};
 use bevy::prelude::*;
 
 /// What a tile or a link is, for a [`Profile`] to price: water, a faction's door, a ladder. The
-/// numbers below 240 are yours to name.
+/// numbers below 128 are yours to name.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TerrainClass(pub u8);

@@ -1,6 +1,6 @@
 //! Changing a level. Every change leaves it valid, and one that our own format can hold.
 
-use super::{Costs, Level, Marker, Symbol, Terrain, model::Row};
+use super::{Legend, Level, Marker, Symbol, Terrain, model::Row};
 use crate::grid::{BLOCKED, Grid, GridError, Tile};
 use std::{iter, ops::Range, sync::Arc};
 
@@ -31,7 +31,7 @@ impl Level {
     pub fn new(width: u32, height: u32) -> Result<Self, GridError> {
         Grid::check_size(width.into(), height.into())?;
         let row: Row = vec![Terrain::Grass; width as usize].into();
-        Self::from_rows(vec![row; height as usize], Costs::default(), Vec::new())
+        Self::from_rows(vec![row; height as usize], Legend::built_in(), Vec::new())
     }
 
     /// What the map has on a tile, or `None` outside it.
@@ -43,23 +43,26 @@ impl Level {
     }
 
     /// Puts `symbol` on the tiles, in place of their terrain and markers, and says whether that
-    /// changed anything. Tiles outside the map are ignored. A Tiled map is first made
-    /// [plain](Self::plain).
+    /// changed anything. Tiles outside the map are ignored, and so is a symbol that the legend
+    /// can't spell. An enemy's patrol goes with it. A Tiled map is first made [plain](Self::plain).
     pub fn paint(&mut self, spans: impl IntoIterator<Item: Into<Span>>, symbol: Symbol) -> bool {
         let (width, height) = (self.grid.width() as i32, self.grid.height() as i32);
         let clip = |Span { y, x }| Span { y, x: x.start.max(0)..x.end.min(width) };
         let mut spans: Vec<_> = spans.into_iter().map(|span| clip(span.into())).collect();
         spans.retain(|span| (0..height).contains(&span.y) && !span.x.is_empty());
+        if self.legend.spelling(symbol).is_none() {
+            return false;
+        }
         let mut changed = !spans.is_empty() && self.is_tiled();
         if changed {
             *self = self.plain();
         }
-        let terrain = symbol.terrain();
+        let terrain = self.legend.ground(symbol);
         for span in &spans {
             let (y, x) = (span.y as usize, span.x.start as usize..span.x.end as usize);
             if self.rows[y][x.clone()].iter().any(|&old| old != terrain) {
                 Arc::make_mut(&mut Arc::make_mut(&mut self.rows)[y])[x.clone()].fill(terrain);
-                self.grid.row_mut(y)[x].fill(self.costs.of(terrain).unwrap_or(BLOCKED));
+                self.grid.row_mut(y)[x].fill(self.legend.cost(terrain).unwrap_or(BLOCKED));
                 changed = true;
             }
         }
@@ -78,23 +81,35 @@ impl Level {
         let moved = (old.markers.iter())
             .map(|&marker| Marker { tile: marker.tile.offset(corner.x, corner.y), ..marker })
             .filter(|Marker { tile, .. }| (tile.x as u32) < width && (tile.y as u32) < height);
-        let level = Self::from_rows(rows.collect(), old.costs, moved.collect())?;
-        Ok(Self { name: old.name, hint: old.hint, ..level })
+        old.with_map(rows.collect(), moved.collect(), corner)
     }
 
     /// The nearest level that our own format can hold. Only a Tiled map changes: it loses its
-    /// art, each tile takes the cost of its terrain, and a marker stands alone on grass.
+    /// art, each tile takes the cost of its terrain, and a marker stands alone on its own ground.
     pub fn plain(&self) -> Self {
         if !self.is_tiled() {
             return self.clone();
         }
         let (mut rows, mut markers) = (self.rows.to_vec(), self.markers.to_vec());
         markers.dedup_by_key(|marker| marker.tile);
-        for Marker { tile, .. } in &markers {
-            Arc::make_mut(&mut rows[tile.y as usize])[tile.x as usize] = Terrain::Grass;
+        for &Marker { tile, kind } in &markers {
+            Arc::make_mut(&mut rows[tile.y as usize])[tile.x as usize] =
+                self.legend.ground(Symbol::Marker(kind));
         }
-        let level = Self::from_rows(rows, self.costs, markers).expect("a level is within limits");
-        Self { name: self.name.clone(), hint: self.hint.clone(), ..level }
+        self.with_map(rows, markers, Tile::default()).expect("a level is within limits")
+    }
+
+    /// This level on another map, in which its own top left tile is at `corner`.
+    fn with_map(
+        &self,
+        rows: Vec<Row>,
+        markers: Vec<Marker>,
+        corner: Tile,
+    ) -> Result<Self, GridError> {
+        let Self { name, hint, hearts, barricades, par, legend, tracks, .. } = self.clone();
+        let mut level = Self::from_rows(rows, legend, markers)?;
+        level.inherit_tracks(&tracks, corner);
+        Ok(Self { name, hint, hearts, barricades, par, ..level })
     }
 
     /// Where the markers that stand on `span` are in the list.
@@ -122,6 +137,7 @@ impl Level {
         let changed = markers != *self.markers;
         if changed {
             self.markers = markers.into();
+            self.inherit_tracks(&self.tracks.clone(), Tile::default());
         }
         changed
     }

@@ -126,7 +126,7 @@ impl LevelOrGraph {
         let bytes = read_bytes(path)?;
         match GraphFile::is_graph(&bytes) {
             true => GraphFile::from_bytes(path, &bytes).map(Self::Graph),
-            false => super::Level::from_bytes(path, &bytes).map(Self::Level),
+            false => super::Level::with_assets(path, &bytes, &super::read_file).map(Self::Level),
         }
     }
 }

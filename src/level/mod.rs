@@ -5,6 +5,9 @@ mod art;
 mod edit;
 mod error;
 pub(crate) mod graph_file;
+mod kinds;
+mod legend;
+mod legend_file;
 mod model;
 mod moving_ai;
 mod read;
@@ -15,6 +18,8 @@ mod symbol;
 #[doc(hidden)] // It is public only for drawing, which is the game's own part.
 pub mod tiled;
 mod toml_file;
+mod tracks;
+mod values;
 mod warnings;
 mod write;
 
@@ -25,6 +30,8 @@ pub(crate) use error::printable;
 pub use graph_file::GraphFile;
 #[cfg(feature = "cli")]
 pub(crate) use graph_file::LevelOrGraph;
+pub use kinds::{Behaviour, Colour, EnemyKind, Look, Role, TerrainKind};
+pub use legend::Legend;
 pub use model::{Costs, Level, Marker};
 pub use read::Format;
 pub use scenario::{Patch, Problem, Scenario};

@@ -1,13 +1,13 @@
 //! What a level holds.
 
-use super::{MarkerKind, Symbol, Terrain};
+use super::{Legend, MarkerKind, Terrain, tracks::Tracks};
 use crate::grid::{BLOCKED, Derived, Grid, GridError, Regions, Tile};
-use std::{path::PathBuf, sync::Arc};
+use std::{ops::RangeInclusive, path::PathBuf, sync::Arc};
 
 /// A row of terrain, shared between clones of a level until one of them edits it.
 pub(super) type Row = Arc<[Terrain]>;
 
-/// The cost of each open terrain.
+/// The costs of the four plain terrains.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Costs {
     /// 0.5 by default.
@@ -22,22 +22,14 @@ pub struct Costs {
 
 impl Default for Costs {
     fn default() -> Self {
-        Self { road: 0.5, grass: 1.0, mud: 2.0, shallows: 4.0 }
+        Legend::built_in().costs()
     }
 }
 
 impl Costs {
-    /// The terrain's cost, or `None` if it blocks.
-    #[inline]
-    pub fn of(&self, terrain: Terrain) -> Option<f32> {
-        match terrain {
-            Terrain::Road => Some(self.road),
-            Terrain::Grass => Some(self.grass),
-            Terrain::Mud => Some(self.mud),
-            Terrain::Shallows => Some(self.shallows),
-            Terrain::Wall | Terrain::Tree | Terrain::DeepWater => None,
-        }
-    }
+    /// In the order of the fields.
+    pub(super) const TERRAINS: [Terrain; 4] =
+        [Terrain::Road, Terrain::Grass, Terrain::Mud, Terrain::Shallows];
 }
 
 /// Something that starts on a tile.
@@ -49,7 +41,7 @@ pub struct Marker {
     pub tile: Tile,
 }
 
-/// A valid level: terrain, its costs, and markers.
+/// A valid level: terrain and markers, what they mean, and the terms that it is played on.
 ///
 /// A clone shares its rows with the original, so it is instant, and a later edit copies one row.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +50,14 @@ pub struct Level {
     pub name: Option<String>,
     /// A sentence for the player.
     pub hint: Option<String>,
-    pub(super) costs: Costs,
+    /// The hits that lose it: 3 by default.
+    pub hearts: u8,
+    /// The barricades that the player may drop: none by default.
+    pub barricades: u8,
+    /// The seconds that a quick win takes at most.
+    pub par: Option<f32>,
+    pub(super) legend: Arc<Legend>,
+    pub(super) tracks: Arc<Tracks>,
     pub(super) rows: Arc<[Row]>,
     pub(super) grid: Grid,
     /// In reading order.
@@ -71,32 +70,41 @@ pub struct Level {
 }
 
 impl Level {
+    pub(super) const DEFAULT_HEARTS: u8 = 3;
+    pub(super) const HEARTS: RangeInclusive<u8> = 1..=10;
+    pub(super) const BARRICADES: RangeInclusive<u8> = 0..=99;
+    pub(super) const PARS: RangeInclusive<f32> = 1.0..=3600.0;
+
     /// A level from rows of equal length, and markers in reading order.
     pub(super) fn from_rows(
         rows: Vec<Row>,
-        costs: Costs,
+        legend: Arc<Legend>,
         markers: Vec<Marker>,
     ) -> Result<Self, GridError> {
         // A table, since a branch for each tile would take a third of the time of loading.
-        let mut table = [BLOCKED; Symbol::ALL.len()];
-        for terrain in Symbol::ALL.map(Symbol::terrain) {
-            table[terrain as usize] = costs.of(terrain).unwrap_or(BLOCKED);
+        let mut table = [BLOCKED; 256];
+        for (terrain, _) in legend.terrains() {
+            table[terrain.index()] = legend.cost(terrain).unwrap_or(BLOCKED);
         }
-        let priced = |row: &Row| row.iter().map(|&terrain| table[terrain as usize]).collect();
+        let priced = |row: &Row| row.iter().map(|&terrain| table[terrain.index()]).collect();
         let grid = Grid::from_rows(rows.iter().map(priced).collect())?;
-        Ok(Self::from_parts(rows, grid, costs, markers))
+        Ok(Self::from_parts(rows, grid, legend, markers))
     }
 
     pub(super) fn from_parts(
         rows: Vec<Row>,
         grid: Grid,
-        costs: Costs,
+        legend: Arc<Legend>,
         markers: Vec<Marker>,
     ) -> Self {
         Self {
             name: None,
             hint: None,
-            costs,
+            hearts: Self::DEFAULT_HEARTS,
+            barricades: 0,
+            par: None,
+            legend,
+            tracks: Arc::default(),
             rows: rows.into(),
             grid,
             markers: markers.into(),
@@ -120,9 +128,15 @@ impl Level {
         }
     }
 
-    /// The cost of each terrain.
+    /// The costs of the four plain terrains.
     pub fn costs(&self) -> Costs {
-        self.costs
+        self.legend.costs()
+    }
+
+    /// What its symbols mean.
+    #[inline]
+    pub fn legend(&self) -> &Arc<Legend> {
+        &self.legend
     }
 
     /// The other files that it was read from: a Tiled map's tilesets and their images.
@@ -130,10 +144,31 @@ impl Level {
         &self.sources
     }
 
-    /// The costs of its tiles.
+    /// What its tiles cost an orc with no key.
     #[inline]
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// What its tiles cost one of this kind, once these keys have been picked up.
+    pub fn grid_for(&self, kind: MarkerKind, keys: &[MarkerKind]) -> Grid {
+        let (mut grid, mut others) = (self.grid.clone(), [None; 256]);
+        for (terrain, _) in self.legend.terrains() {
+            let cost = self.legend.cost_for(kind, keys, terrain);
+            others[terrain.index()] =
+                (cost != self.legend.cost(terrain)).then_some(cost.unwrap_or(BLOCKED));
+        }
+        if others.iter().all(Option::is_none) {
+            return grid;
+        }
+        for (y, row) in self.rows.iter().enumerate() {
+            if row.iter().any(|terrain| others[terrain.index()].is_some()) {
+                for (cost, terrain) in grid.row_mut(y).iter_mut().zip(row.iter()) {
+                    *cost = others[terrain.index()].unwrap_or(*cost);
+                }
+            }
+        }
+        grid
     }
 
     /// What covers a tile, or `None` outside the map.

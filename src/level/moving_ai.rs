@@ -1,15 +1,16 @@
 //! Reads the `.map` files of the Moving AI benchmarks.
 
 use super::{
-    Costs, Level, LevelError, Terrain,
+    Legend, Level, LevelError, Terrain,
     source::{Source, first_word, nearest},
 };
 use crate::grid::Grid;
+use std::sync::Arc;
 
 const HEADER: &str =
     "a .map file begins with the lines `type octile`, `height N`, `width N` and `map`";
 
-pub(super) fn read(source: &Source) -> Result<Level, LevelError> {
+pub(super) fn read(source: &Source, legend: &Arc<Legend>) -> Result<Level, LevelError> {
     let (mut lines, mut rows) = (source.lines(), Vec::new());
     let (_, height) = read_map(source, &mut lines, HEADER, |row| rows.push(row.into()))?;
     if let Some(line) = lines.next() {
@@ -17,7 +18,7 @@ pub(super) fn read(source: &Source) -> Result<Level, LevelError> {
             .error_in(line, format_args!("there are more rows than the height, {height}"))
             .with_fix("remove the extra rows, or correct `height`"));
     }
-    Level::from_rows(rows, Costs::default(), Vec::new()).map_err(|error| source.error(error))
+    Level::from_rows(rows, legend.clone(), Vec::new()).map_err(|error| source.error(error))
 }
 
 /// Takes the lines of one map, hands over each row, and gives the width and height. `form` says

@@ -1,11 +1,11 @@
 //! Picks the reader for a level file.
 
 use super::{
-    Level, LevelError, moving_ai,
+    Legend, Level, LevelError, moving_ai,
     source::{Open, Source, read_bytes, read_file, unreadable},
     toml_file,
 };
-use std::{io, path::Path};
+use std::{io, path::Path, sync::Arc};
 
 /// A kind of level file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,16 +44,38 @@ impl Level {
         open: impl Fn(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self, LevelError> {
         let path = path.as_ref();
-        read(path, &open(path).map_err(|error| unreadable(path, &error))?, &open)
+        read(
+            path,
+            &open(path).map_err(|error| unreadable(path, &error))?,
+            &open,
+            &Legend::built_in(),
+        )
+    }
+
+    /// Reads a level as the game does: over the symbols in `assets/`, if the working directory has
+    /// any. That file is then one of its sources, whether or not it exists.
+    #[cfg(any(feature = "cli", feature = "game"))]
+    pub(crate) fn with_assets(path: &Path, bytes: &[u8], open: Open) -> Result<Self, LevelError> {
+        let symbols = Path::new(Legend::PATH);
+        let legend = match open(symbols) {
+            Ok(bytes) => Legend::built_in().changed_by(symbols, &bytes).map(Arc::new),
+            Err(_) if !symbols.exists() => Ok(Legend::built_in()),
+            Err(error) => Err(unreadable(symbols, &error)),
+        };
+        let with_symbols = |sources: &[std::path::PathBuf]| [sources, &[symbols.into()]].concat();
+        match legend.and_then(|legend| read(path, bytes, open, &legend)) {
+            Ok(level) => Ok(Self { sources: with_symbols(&level.sources), ..level }),
+            Err(error) => Err(error.clone().with_sources(with_symbols(error.sources()))),
+        }
     }
 
     /// Reads a level from the contents of the file at `path`.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, LevelError> {
-        read(path.as_ref(), bytes, &read_file)
+        read(path.as_ref(), bytes, &read_file, &Legend::built_in())
     }
 }
 
-fn read(path: &Path, bytes: &[u8], open: Open) -> Result<Level, LevelError> {
+fn read(path: &Path, bytes: &[u8], open: Open, legend: &Arc<Legend>) -> Result<Level, LevelError> {
     let source = Source::decode(path, bytes)?;
     if source.text().trim_start().is_empty() {
         return Err(source.error("the file is empty"));
@@ -62,9 +84,9 @@ fn read(path: &Path, bytes: &[u8], open: Open) -> Result<Level, LevelError> {
     // Tiled also saves maps as .xml, and a tileset opened by mistake deserves its own message.
     let is_xml = source.text().trim_start().starts_with('<');
     match Format::of(path).unwrap_or(if is_xml { Format::Tiled } else { Format::Toml }) {
-        Format::Toml => toml_file::read(&source),
-        Format::MovingAi => moving_ai::read(&source),
-        Format::Tiled => read_tiled(&source, open),
+        Format::Toml => toml_file::read(&source, legend),
+        Format::MovingAi => moving_ai::read(&source, legend),
+        Format::Tiled => read_tiled(&source, open, legend),
     }
 }
 
@@ -72,6 +94,6 @@ fn read(path: &Path, bytes: &[u8], open: Open) -> Result<Level, LevelError> {
 use super::tiled::load::read as read_tiled;
 
 #[cfg(not(feature = "tiled"))]
-fn read_tiled(source: &Source, _: Open) -> Result<Level, LevelError> {
+fn read_tiled(source: &Source, _: Open, _: &Legend) -> Result<Level, LevelError> {
     Err(source.error("this build can't read Tiled maps").with_fix("turn on the `tiled` feature"))
 }

@@ -19,7 +19,7 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_TOML_BYTES: usize = 40 << 20;
 
 /// Gives the contents of the file at a path.
-pub(super) type Open<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
+pub(crate) type Open<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 /// Reads a whole file, unless it is larger than [`MAX_FILE_BYTES`].
 pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {

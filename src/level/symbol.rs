@@ -1,120 +1,79 @@
-//! What can stand on a tile, and the character that spells it in a map.
+//! What can be on a tile. Each is a place in its level's [`Legend`](super::Legend), which says what
+//! it means. Those that every level has are named here.
+
+#![expect(non_upper_case_globals, reason = "they are used as an open enum's variants")]
 
 /// What covers a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Terrain {
+pub struct Terrain(pub(super) u8);
+
+impl Terrain {
     /// `.`
-    Grass,
+    pub const Grass: Self = Self(0);
     /// `=`
-    Road,
+    pub const Road: Self = Self(1);
     /// `,`
-    Mud,
+    pub const Mud: Self = Self(2);
     /// `~`
-    Shallows,
+    pub const Shallows: Self = Self(3);
     /// `#`, which blocks.
-    Wall,
+    pub const Wall: Self = Self(4);
     /// `T`, which blocks.
-    Tree,
+    pub const Tree: Self = Self(5);
     /// `W`, which blocks.
-    DeepWater,
+    pub const DeepWater: Self = Self(6);
+
+    /// Its place among its legend's terrain.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// What a marker puts into the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MarkerKind {
+pub struct MarkerKind(pub(super) u8);
+
+impl MarkerKind {
     /// `P`: one of the player's orcs.
-    Player,
-    /// `E`: an enemy.
-    Enemy,
+    pub const Player: Self = Self(0);
+    /// `E`: a knight.
+    pub const Enemy: Self = Self(1);
     /// `O`: a large enemy, which needs gaps two tiles wide.
-    Ogre,
+    pub const Ogre: Self = Self(2);
     /// `*`: treasure.
-    Treasure,
+    pub const Treasure: Self = Self(3);
+
+    /// Its place among its legend's markers.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
-/// One character of a map: terrain, or a marker on grass.
+/// One character of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Symbol {
     /// Bare terrain.
     Terrain(Terrain),
-    /// A marker, on grass.
+    /// A marker, on grass unless its kind says otherwise.
     Marker(MarkerKind),
 }
 
 impl Symbol {
-    /// Every symbol: open terrain, blocking terrain, then markers.
-    pub const ALL: [Self; 11] = [
-        Self::Terrain(Terrain::Grass),
-        Self::Terrain(Terrain::Road),
-        Self::Terrain(Terrain::Mud),
-        Self::Terrain(Terrain::Shallows),
-        Self::Terrain(Terrain::Wall),
-        Self::Terrain(Terrain::Tree),
-        Self::Terrain(Terrain::DeepWater),
-        Self::Marker(MarkerKind::Player),
-        Self::Marker(MarkerKind::Enemy),
-        Self::Marker(MarkerKind::Ogre),
-        Self::Marker(MarkerKind::Treasure),
+    /// The symbols that no file can respell or take away, each with its character and its name.
+    pub(crate) const FIXED: [(Self, u8, &str); 11] = [
+        (Self::Terrain(Terrain::Grass), b'.', "grass"),
+        (Self::Terrain(Terrain::Road), b'=', "road"),
+        (Self::Terrain(Terrain::Mud), b',', "mud"),
+        (Self::Terrain(Terrain::Shallows), b'~', "shallows"),
+        (Self::Terrain(Terrain::Wall), b'#', "wall"),
+        (Self::Terrain(Terrain::Tree), b'T', "tree"),
+        (Self::Terrain(Terrain::DeepWater), b'W', "deep water"),
+        (Self::Marker(MarkerKind::Player), b'P', "orc"),
+        (Self::Marker(MarkerKind::Enemy), b'E', "knight"),
+        (Self::Marker(MarkerKind::Ogre), b'O', "ogre"),
+        (Self::Marker(MarkerKind::Treasure), b'*', "treasure"),
     ];
-
-    /// The symbol that a character spells, in either letter case.
-    #[inline]
-    pub fn from_char(character: char) -> Option<Self> {
-        const BY_CODE: [Option<Symbol>; 128] = {
-            let (mut table, mut index) = ([None; 128], 0);
-            while index < Symbol::ALL.len() {
-                let symbol = Symbol::ALL[index];
-                table[symbol.to_char() as usize] = Some(symbol);
-                table[symbol.to_char().to_ascii_lowercase() as usize] = Some(symbol);
-                index += 1;
-            }
-            table
-        };
-        *BY_CODE.get(character as usize)?
-    }
-
-    /// The character that spells it.
-    #[inline]
-    pub const fn to_char(self) -> char {
-        self.spelling().0
-    }
-
-    /// What it is called.
-    pub const fn name(self) -> &'static str {
-        self.spelling().1
-    }
-
-    /// The terrain that it puts on its tile.
-    #[inline]
-    pub const fn terrain(self) -> Terrain {
-        match self {
-            Self::Terrain(terrain) => terrain,
-            Self::Marker(_) => Terrain::Grass,
-        }
-    }
-
-    #[inline]
-    const fn spelling(self) -> (char, &'static str) {
-        match self {
-            Self::Terrain(Terrain::Grass) => ('.', "grass"),
-            Self::Terrain(Terrain::Road) => ('=', "road"),
-            Self::Terrain(Terrain::Mud) => (',', "mud"),
-            Self::Terrain(Terrain::Shallows) => ('~', "shallows"),
-            Self::Terrain(Terrain::Wall) => ('#', "wall"),
-            Self::Terrain(Terrain::Tree) => ('T', "tree"),
-            Self::Terrain(Terrain::DeepWater) => ('W', "deep water"),
-            Self::Marker(MarkerKind::Player) => ('P', "orc"),
-            Self::Marker(MarkerKind::Enemy) => ('E', "enemy"),
-            Self::Marker(MarkerKind::Ogre) => ('O', "ogre"),
-            Self::Marker(MarkerKind::Treasure) => ('*', "treasure"),
-        }
-    }
-
-    /// Every symbol with its name, on one line.
-    pub(super) fn legend() -> String {
-        Self::ALL.map(|symbol| format!("{} {}", symbol.to_char(), symbol.name())).join("  ")
-    }
 }

@@ -1,40 +1,68 @@
 //! Reads our own level format.
 
-use super::{Costs, Level, LevelError, Marker, Symbol, model::Row, source::Source};
+use super::{
+    Costs, Legend, Level, LevelError, Marker, Symbol,
+    legend_file::{EnemyTable, KeyTable, Named, Tables, TerrainTable},
+    model::Row,
+    source::Source,
+    tracks::List,
+    values::Written,
+};
 use crate::grid::{Grid, Tile};
 use serde::Deserialize;
-use std::{collections::BTreeMap, fmt::Display, ops::Range};
-use toml::{Spanned, Value};
+use std::{collections::BTreeMap, fmt::Display, mem::take, ops::Range, sync::Arc};
 
 const MAP_SHAPE: &str = "write map = ''' on one line, then the rows, then ''' on a line of its own";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Document {
+pub(super) struct Document {
     name: Option<String>,
     hint: Option<String>,
-    map: Option<Spanned<Value>>,
+    hearts: Option<Written>,
+    barricades: Option<Written>,
+    par: Option<Written>,
+    map: Option<Written>,
+    pub patrols: Option<List>,
+    pub links: Option<List>,
     #[serde(default)]
     costs: CostTable,
+    #[serde(default)]
+    terrain: Named<TerrainTable>,
+    #[serde(default)]
+    enemy: Named<EnemyTable>,
+    #[serde(default)]
+    key: Named<KeyTable>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [costs] table")]
 struct CostTable {
-    road: Option<Spanned<Value>>,
-    grass: Option<Spanned<Value>>,
-    mud: Option<Spanned<Value>>,
-    shallows: Option<Spanned<Value>>,
+    road: Option<Written>,
+    grass: Option<Written>,
+    mud: Option<Written>,
+    shallows: Option<Written>,
 }
 
-pub(super) fn read(source: &Source) -> Result<Level, LevelError> {
-    let document = parse(source)?;
-    let costs = document.costs.read(source)?;
+pub(super) fn read(source: &Source, base: &Legend) -> Result<Level, LevelError> {
+    let mut document = parse(source)?;
+    let Document { terrain, enemy, key, .. } = &mut document;
+    let tables = Tables { terrain: take(terrain), enemy: take(enemy), key: take(key) };
+    let mut legend = tables.lay_over(base, source)?;
+    document.costs.read(source, &mut legend)?;
     let (map, value) = document.map(source)?;
-    let (rows, markers) = MapText::new(source, &map, value).read()?;
-    let mut level = Level::from_rows(rows, costs, markers).map_err(|error| source.error(error))?;
-    (level.name, level.hint) = (document.name, document.hint);
-    Ok(level)
+    let (rows, markers) = MapText::new(source, &legend, &map, value).read()?;
+    let level = Level::from_rows(rows, Arc::new(legend), markers);
+    let mut level = level.map_err(|error| source.error(error))?;
+    level.read_tracks(source, [&document.patrols, &document.links])?;
+    if let Some(hearts) = &document.hearts {
+        level.hearts = source.count("`hearts`", Level::HEARTS, hearts)?;
+    }
+    if let Some(barricades) = &document.barricades {
+        level.barricades = source.count("`barricades`", Level::BARRICADES, barricades)?;
+    }
+    let par = document.par.map(|par| source.number("`par`, in seconds,", Level::PARS, &par));
+    Ok(Level { name: document.name, hint: document.hint, par: par.transpose()?, ..level })
 }
 
 /// The map's string as the file has it.
@@ -54,11 +82,7 @@ impl<'a> MapString<'a> {
     }
 }
 
-pub(super) fn find_map<'a>(source: &'a Source) -> Result<MapString<'a>, LevelError> {
-    Ok(parse(source)?.map(source)?.0)
-}
-
-fn parse(source: &Source) -> Result<Document, LevelError> {
+pub(super) fn parse(source: &Source) -> Result<Document, LevelError> {
     source.parse_toml().map_err(|error| {
         let line = error.position().and_then(|(line, _)| source.text().lines().nth(line - 1));
         match likely_fix(&error, line.unwrap_or_default().trim()) {
@@ -72,19 +96,32 @@ fn parse(source: &Source) -> Result<Document, LevelError> {
 fn likely_fix(error: &LevelError, line: &str) -> Option<String> {
     let key = line.split('=').next().unwrap_or_default().trim();
     let unknown = error.cause().starts_with("unknown key");
-    let is_row = || line.chars().all(|symbol| Symbol::from_char(symbol).is_some());
+    let is_row = || line.chars().all(|symbol| Legend::built_in().spelt(symbol).is_some());
     Some(match key {
         _ if line.contains('\r') => "save the file with Unix or Windows line endings".into(),
         _ if line.contains('\u{a0}') => "retype this line's spaces: one is a no-break space".into(),
         _ if error.cause().contains("duplicate") => "keep only one of the two".into(),
         "road" | "grass" | "mud" | "shallows" if unknown => "put it below a line [costs]".into(),
         "road" | "grass" | "mud" | "shallows" => cost_fix(key),
-        "name" | "hint" | "map" if unknown => "move it above the line [costs]".into(),
+        "name" | "hint" | "map" | "hearts" | "barricades" | "par" | "patrols" | "links"
+            if unknown =>
+        {
+            "move it above the first table, such as [costs]".into()
+        }
+        "patrols" | "links" => {
+            format!("write each in quotes, as in {key} = [\"3,4 9,4\", \"1,1 5,5\"]")
+        }
+        "only" if !unknown => "write a list of names, as in only = [\"orc\", \"guard\"]".into(),
+        "symbol" | "like" | "look" | "key" | "behaviour" | "sheet" | "on" | "colour"
+            if !unknown =>
+        {
+            "write it in straight quotes, below a line such as [terrain.ice] or [enemy.wolf]".into()
+        }
         "name" | "hint" => format!("write the text in straight quotes, as in {key} = 'Orc camp'"),
         _ if error.fix().is_some() => return None,
         _ if key == "map" || line.contains('\\') || is_row() => MAP_SHAPE.into(),
         _ if error.cause().contains("multi-line") => MAP_SHAPE.into(),
-        _ => "outside the map, a line is key = value, [costs] or a # comment".into(),
+        _ => "outside the map, a line is key = value, a [table] or a # comment".into(),
     })
 }
 
@@ -94,7 +131,7 @@ fn cost_fix(key: &str) -> String {
 
 impl Document {
     /// The map's string, and its value.
-    fn map<'a>(&self, source: &'a Source) -> Result<(MapString<'a>, &str), LevelError> {
+    pub fn map<'a>(&self, source: &'a Source) -> Result<(MapString<'a>, &str), LevelError> {
         let missing = || source.error_at(0, "the key `map` is missing").with_fix(MAP_SHAPE);
         let map = self.map.as_ref().ok_or_else(missing)?;
         let wrong = || source.error_at(map.span().start, "the map is not text").with_fix(MAP_SHAPE);
@@ -104,35 +141,24 @@ impl Document {
 }
 
 impl CostTable {
-    fn read(&self, source: &Source) -> Result<Costs, LevelError> {
-        let cost = |key: &str, value: &Option<Spanned<Value>>, default: f32| {
-            let Some(value) = value else { return Ok(default) };
-            match *value.get_ref() {
-                Value::Integer(cost) if Grid::COSTS.contains(&(cost as f32)) => Ok(cost as f32),
-                Value::Float(cost) if Grid::COSTS.contains(&(cost as f32)) => Ok(cost as f32),
-                _ => {
-                    let (min, max) = Grid::COSTS.into_inner();
-                    let written = source.text().get(value.span()).unwrap_or_default();
-                    let cause = format!(
-                        "the cost of {key} must be a number from {min} to {max}, not {written}"
-                    );
-                    Err(source.error_at(value.span().start, cause).with_fix(cost_fix(key)))
-                }
-            }
-        };
-        let default = Costs::default();
-        Ok(Costs {
-            road: cost("road", &self.road, default.road)?,
-            grass: cost("grass", &self.grass, default.grass)?,
-            mud: cost("mud", &self.mud, default.mud)?,
-            shallows: cost("shallows", &self.shallows, default.shallows)?,
-        })
+    fn read(&self, source: &Source, legend: &mut Legend) -> Result<(), LevelError> {
+        let written = [&self.road, &self.grass, &self.mud, &self.shallows];
+        for (terrain, written) in Costs::TERRAINS.into_iter().zip(written) {
+            let (Some(written), kind) = (written, &mut legend.terrains[terrain.index()]) else {
+                continue;
+            };
+            let cost =
+                source.number(format_args!("the cost of {}", kind.name), Grid::COSTS, written);
+            kind.cost = Some(cost.map_err(|error| error.with_fix(cost_fix(&kind.name)))?);
+        }
+        Ok(())
     }
 }
 
 /// The rows of a map, and the way back from them to the file.
 struct MapText<'a> {
     source: &'a Source<'a>,
+    legend: &'a Legend,
     /// From the first row to the last. A slice of the source unless `escaped`.
     text: &'a str,
     start: usize,
@@ -140,10 +166,10 @@ struct MapText<'a> {
 }
 
 impl<'a> MapText<'a> {
-    fn new(source: &'a Source, map: &MapString<'a>, value: &'a str) -> Self {
+    fn new(source: &'a Source, legend: &'a Legend, map: &MapString<'a>, value: &'a str) -> Self {
         let inside = map.inside();
         let text = inside.unwrap_or(value).trim();
-        Self { source, text, start: map.span.start, escaped: inside.is_none() }
+        Self { source, legend, text, start: map.span.start, escaped: inside.is_none() }
     }
 
     fn rows(&self) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -164,12 +190,12 @@ impl<'a> MapText<'a> {
             row.clear();
             // Every symbol is one byte, so up to the first fault a byte is a tile.
             for (x, byte) in line.bytes().enumerate().take(Grid::MAX_SIDE as usize + 1) {
-                let symbol = Symbol::from_char(byte.into());
+                let symbol = self.legend.spelt(byte.into());
                 let symbol = symbol.ok_or_else(|| self.unknown_symbol(y, &line[x..]))?;
                 if let Symbol::Marker(kind) = symbol {
                     markers.push(Marker { kind, tile: Tile::new(x as i32, y as i32) });
                 }
-                row.push(symbol.terrain());
+                row.push(self.legend.ground(symbol));
             }
             if line.len() != width {
                 return Err(self.ragged(y, line, width));
@@ -204,19 +230,19 @@ impl<'a> MapText<'a> {
             );
         }
         let fix = match symbol {
-            '@' | 'X' | 'x' | '|' | '+' => "did you mean # (wall)?",
+            '@' | 'X' | 'x' | '|' => "did you mean # (wall)?",
             '0' => "did you mean O (ogre) or . (grass)?",
             'S' | 's' => "did you mean P (orc)?",
-            '$' | 'G' | 'g' => "did you mean * (treasure)?",
+            '$' => "did you mean * (treasure)?",
             '-' | '_' => "did you mean = (road)?",
             '…' => "your editor has joined three dots into one character.",
-            _ => "replace it.",
+            _ => "replace it, or define it in a table.",
         };
         let cause = match symbol.is_ascii_graphic() {
             true => format!("unknown symbol `{symbol}`"),
             false => format!("unknown symbol `{symbol}` (U+{:04X})", u32::from(symbol)),
         };
-        let legend = Symbol::legend();
+        let legend = self.legend.summary();
         self.error(y, rest, cause).with_fix(format_args!("{fix} The symbols are:  {legend}"))
     }
 

@@ -4,37 +4,57 @@ use super::{
     Costs, Level, LevelError, Span, Symbol,
     source::{Source, offset_in},
     toml_file::{self, MapString},
+    tracks::{tiles_in, write_list},
 };
-use crate::output;
+use crate::{grid::Tile, output};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::path::Path;
 
 impl Level {
     /// The text of a new file that holds this level, made [plain](Self::plain).
     pub fn to_toml(&self) -> String {
-        let mut text = format!("# {}\n", Symbol::legend());
+        let mut text = format!("# {}\n", self.legend.summary());
         for (key, value) in [("name", &self.name), ("hint", &self.hint)] {
             if let Some(value) = value {
                 text += &format!("{key} = {}\n", toml::Value::from(value.as_str()));
             }
         }
+        let numbers = [
+            ("hearts", (self.hearts != Self::DEFAULT_HEARTS).then_some(self.hearts.into())),
+            ("barricades", (self.barricades > 0).then_some(self.barricades.into())),
+            ("par", self.par),
+        ];
+        text.extend(
+            numbers.iter().filter_map(|&(key, value)| Some(format!("{key} = {}\n", value?))),
+        );
         text += "map = ";
         self.plain().write_map(&mut text, "\n", None);
         text.push('\n');
-        if self.costs != Costs::default() {
-            let Costs { road, grass, mud, shallows } = self.costs;
+        for (key, tracks) in self.lists().iter().filter(|(_, tracks)| !tracks.is_empty()) {
+            text += &format!("{key} = {}\n", write_list(tracks, "\n"));
+        }
+        if self.costs() != Costs::default() {
+            let Costs { road, grass, mud, shallows } = self.costs();
             text += &format!(
                 "\n[costs]\nroad = {road}\ngrass = {grass}\nmud = {mud}\nshallows = {shallows}\n"
             );
         }
+        if !self.legend.own.is_empty() {
+            text += &format!("\n{}", self.legend.own);
+        }
         text
+    }
+
+    fn lists(&self) -> [(&'static str, Vec<Vec<Tile>>); 2] {
+        let links = self.links().iter().map(|ends| ends.to_vec());
+        [("patrols", self.patrols().to_vec()), ("links", links.collect())]
     }
 
     /// Writes the level to `path` as TOML, atomically: a failure leaves what was there. A link
     /// is followed, and a pipe or a device is written to rather than replaced.
     ///
-    /// Given the contents of an `original` file, it writes those with only the map changed: the
-    /// comments, other keys, indentation, line endings and encoding stay.
+    /// Given the contents of an `original` file, it writes those with only the map, the patrols
+    /// and the links changed: the comments, other keys, indentation, line endings and encoding stay.
     pub fn save(&self, path: impl AsRef<Path>, original: Option<&[u8]>) -> Result<(), LevelError> {
         let path = path.as_ref();
         let bytes = match original {
@@ -47,12 +67,35 @@ impl Level {
 
     fn splice(&self, path: &Path, original: &[u8]) -> Result<Vec<u8>, LevelError> {
         let source = Source::decode(path, original)?;
-        let (old, map) = (source.text(), toml_file::find_map(&source)?);
+        let (old, document) = (source.text(), toml_file::parse(&source)?);
+        let (map, _) = document.map(&source)?;
         let crlf = old.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
-        let mut text = String::with_capacity(old.len());
-        text += &old[..map.span.start];
-        self.write_map(&mut text, if crlf { "\r\n" } else { "\n" }, Some(&map));
-        text += &old[map.span.end..];
+        let (newline, mut rows) = (if crlf { "\r\n" } else { "\n" }, String::new());
+        self.write_map(&mut rows, newline, Some(&map));
+        let line_end =
+            old[map.span.end..].find(['\r', '\n']).map_or(old.len(), |at| map.span.end + at);
+        let mut changes = vec![(map.span, rows)];
+        for ((key, tracks), list) in
+            self.lists().into_iter().zip([document.patrols, document.links])
+        {
+            let entries = list.iter().flat_map(|list| list.get_ref());
+            let had =
+                Vec::from_iter(entries.map(|entry| tiles_in(entry.get_ref()).unwrap_or_default()));
+            if had.len() != tracks.len() || !had.iter().all(|track| tracks.contains(track)) {
+                let new = write_list(&tracks, newline);
+                changes.push(match list {
+                    Some(list) => (list.span(), new),
+                    None => (line_end..line_end, format!("{newline}{key} = {new}")),
+                });
+            }
+        }
+        changes.sort_by_key(|(span, _)| span.start);
+        let (mut text, mut copied) = (String::with_capacity(old.len()), 0);
+        for (span, new) in changes {
+            text.extend([&old[copied..span.start], &new]);
+            copied = span.end;
+        }
+        text += &old[copied..];
 
         let Some((encoding, _)) = Encoding::for_bom(original) else { return Ok(text.into()) };
         text.insert(0, '\u{feff}');
@@ -72,6 +115,8 @@ impl Level {
         };
         let mut old_rows = old_rows.lines().map(str::trim).filter(|row| !row.is_empty());
         let (mut copied, mut indent) = (0, "");
+        let codes =
+            Vec::from_iter(self.legend.terrains().map(|it| self.code(Symbol::Terrain(it.0))));
         for y in 0..self.grid.height() as i32 {
             let old_row = old_rows.next();
             if let Some(old_row) = old_row {
@@ -82,17 +127,21 @@ impl Level {
             } else {
                 text.extend([newline, indent]);
             }
-            self.write_row(text, y, old_row.unwrap_or_default());
+            self.write_row(text, &codes, y, old_row.unwrap_or_default());
         }
         *text += &old[old_rows.next_back().map_or(copied, |row| offset_in(old, row) + row.len())..];
     }
 
-    fn write_row(&self, text: &mut String, y: i32, old: &str) {
+    fn code(&self, symbol: Symbol) -> u8 {
+        self.legend.spelling(symbol).map_or(b'.', |character| character as u8)
+    }
+
+    /// `codes` has each terrain's character.
+    fn write_row(&self, text: &mut String, codes: &[u8], y: i32, old: &str) {
         let row = self.rows[y as usize].iter();
-        let mut row: Vec<_> =
-            row.map(|&terrain| Symbol::Terrain(terrain).to_char() as u8).collect();
+        let mut row: Vec<_> = row.map(|&terrain| codes[terrain.index()]).collect();
         for marker in &self.markers[self.markers_on(&Span { y, x: 0..i32::MAX })] {
-            row[marker.tile.x as usize] = Symbol::Marker(marker.kind).to_char() as u8;
+            row[marker.tile.x as usize] = self.code(Symbol::Marker(marker.kind));
         }
         // An untouched tile keeps its letter case.
         for (new, old) in row.iter_mut().zip(old.bytes()) {

@@ -1,19 +1,25 @@
-//! Turns a level's markers into orcs, enemies and treasure.
+//! Turns a level's markers into orcs, enemies, keys and treasure.
 
-use super::{CurrentLevel, PLACEMENT, Restart, TILE};
+use super::{
+    CurrentLevel, Deed, FoundKeys, Happening, Intent, Lookout, PLACEMENT, Purpose, Restart,
+    interception::Interceptor, map::profile,
+};
 use crate::{
     agents::{
-        Agent, Arrived, Body, Failed, Goal, Itinerary, MoveTo, NavGrid, Reached, Side, Solid,
-        Urgent,
+        Agent, Arrived, Body, EnteredLink, Failed, Goal, Itinerary, MoveTo, NavGrid, Profile,
+        Reached, Side, Solid, Urgent,
     },
     grid::Tile,
-    level::{Level, Marker, MarkerKind},
+    level::{Behaviour, Level, Marker, MarkerKind, Role, Symbol},
 };
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
+use std::sync::Arc;
 
+pub(super) const ORCS: Side = Side(0);
 const ORC: Agent = Agent { speed: 4.5, radius: 0.35 };
-const KNIGHT: Agent = Agent { speed: 3.6, radius: 0.35 };
-const OGRE: Agent = Agent { speed: 3.8, radius: 0.85 };
 /// Scattered enemies land at least this many tiles from the orcs, where there is room.
 const FAIR_DISTANCE: f32 = 14.0;
 /// Where there isn't, they land at least this many.
@@ -21,21 +27,25 @@ const CLOSEST: f32 = 5.0;
 
 /// One of the player's orcs.
 #[derive(Component, Clone, Copy, Debug)]
-#[require(Urgent, Solid, Side(0))]
+#[require(Urgent, Solid, Side = ORCS)]
 pub struct Player;
 
 /// An orc that takes the player's orders.
 #[derive(Component, Clone, Copy, Debug)]
 pub struct Selected;
 
-/// A knight or an ogre.
+/// An enemy of any kind.
 #[derive(Component, Clone, Copy, Debug)]
-#[require(Solid, Side(1))]
+#[require(Solid, Side(1), Intent)]
 pub struct Enemy;
 
 /// Treasure that is still to be collected.
 #[derive(Component, Clone, Copy, Debug)]
 pub struct Treasure;
+
+/// A key that is still to be picked up.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Key;
 
 /// What a unit is, and where it started.
 #[derive(Component, Clone, Copy, Debug, Deref)]
@@ -47,7 +57,6 @@ pub(super) struct Unmarked;
 
 pub(super) fn apply_level(
     level: Res<CurrentLevel>,
-    grid: Option<ResMut<NavGrid>>,
     mut restarts: MessageReader<Restart>,
     units: Query<(Entity, &Home, Has<Unmarked>)>,
     mut applied: Local<Option<Level>>,
@@ -57,22 +66,28 @@ pub(super) fn apply_level(
     if !is_restart && !level.is_changed() {
         return;
     }
-    match grid {
-        Some(mut grid) => grid.replace(level.grid().clone()),
-        None => commands.insert_resource(
-            NavGrid::new(level.grid().clone(), TILE).with_origin(PLACEMENT.to_world(Vec2::ZERO)),
-        ),
-    }
-
     let before = applied.replace(level.0.clone()).filter(|_| !is_restart);
-    let old: HashSet<Marker> = before.iter().flat_map(Level::markers).copied().collect();
+    // A change to the legend may give a kind's number to another.
+    let is_same_kind = |marker: &Marker| {
+        let name = |level: &Level| level.legend().name(Symbol::Marker(marker.kind)).to_owned();
+        let role = |level: &Level| std::mem::discriminant(level.legend().role(marker.kind));
+        before.as_ref().is_none_or(|old| {
+            Arc::ptr_eq(old.legend(), level.legend())
+                || (name(old), role(old)) == (name(&level), role(&level))
+        })
+    };
+    let old: HashSet<Marker> =
+        before.iter().flat_map(Level::markers).copied().filter(is_same_kind).collect();
     let new: HashSet<Marker> = level.markers().iter().copied().collect();
     let is_orc = |marker: &Marker| marker.kind == MarkerKind::Player;
     let mut needs_orc = !new.iter().any(is_orc);
     let has_marked_orc = !needs_orc;
     for (entity, home, is_unmarked) in &units {
-        let stays =
-            if is_unmarked { !(is_orc(home) && has_marked_orc) } else { new.contains(&home.0) };
+        let stays = if is_unmarked {
+            !(is_orc(home) && has_marked_orc)
+        } else {
+            new.contains(&home.0) && old.contains(&home.0)
+        };
         if stays && !is_restart {
             needs_orc &= !is_orc(home);
         } else {
@@ -80,10 +95,53 @@ pub(super) fn apply_level(
         }
     }
     for &marker in level.markers().iter().filter(|marker| !old.contains(*marker)) {
-        spawn(&mut commands, marker);
+        spawn(&mut commands, &level, marker);
     }
     if needs_orc && let Some(marker) = level.spawns().into_iter().find(is_orc) {
-        spawn(&mut commands, marker).insert(Unmarked);
+        spawn(&mut commands, &level, marker).insert(Unmarked);
+    }
+}
+
+/// Gives new enemies what their kind has, and all of them when that or their patrol changes.
+pub(super) fn equip(
+    (level, keys): (Res<CurrentLevel>, Res<FoundKeys>),
+    mut enemies: Query<(Entity, Ref<Home>, &mut Agent, &mut Intent, Option<&Profile>)>,
+    new: Query<(), (Added<Home>, With<Enemy>)>,
+    mut earlier: Local<Option<Level>>,
+    mut commands: Commands,
+) {
+    if new.is_empty() && !level.is_changed() && !keys.is_changed() {
+        return;
+    }
+    let (legend, before) = (level.legend(), earlier.replace(level.0.clone()));
+    let mut kinds = HashMap::new();
+    for (entity, home, mut agent, mut intent, old_profile) in &mut enemies {
+        let Some(kind) = legend.enemy(home.kind) else { continue };
+        let (profile, is_altered) = kinds.entry(home.kind).or_insert_with(|| {
+            let own =
+                Some(profile(legend, home.kind, &keys)).filter(|it| *it != Profile::default());
+            (own, before.as_ref().is_none_or(|old| old.legend().enemy(home.kind) != Some(kind)))
+        });
+        let mut enemy = commands.entity(entity);
+        match profile {
+            _ if profile.as_ref() == old_profile => {}
+            Some(profile) => _ = enemy.insert(profile.clone()),
+            None => _ = enemy.remove::<Profile>(),
+        }
+        let round = level.patrol_from(home.tile);
+        if *is_altered || home.is_added() {
+            *agent = Agent { speed: kind.speed, radius: kind.size / 2.0 };
+            let purpose = if kind.sight.is_some() { Purpose::Patrol } else { Purpose::Hunt };
+            *intent = intent.with(purpose);
+            if !home.is_added() {
+                enemy.remove::<(Lookout, Interceptor)>();
+            }
+            let ahead = round.and_then(|it| (it[1].centre() - it[0].centre()).try_normalize());
+            enemy.insert_if(Lookout::facing(ahead.unwrap_or(Vec2::Y)), || kind.sight.is_some());
+            enemy.insert_if(Interceptor::default(), || kind.behaviour == Behaviour::Intercept);
+        } else if before.as_ref().is_some_and(|old| old.patrol_from(home.tile) != round) {
+            intent.set_changed();
+        }
     }
 }
 
@@ -121,7 +179,7 @@ pub fn scatter_enemies(
     let mut rng = rng.fork();
     commands.spawn_batch(tiles.into_iter().map(move |tile| {
         let point = tile.centre() + (Vec2::new(rng.f32(), rng.f32()) - 0.5) * 0.25;
-        (place(Marker { kind: MarkerKind::Enemy, tile }, point), Enemy, KNIGHT, Unmarked)
+        (place(Marker { kind: MarkerKind::Enemy, tile }, point), Enemy, Agent::default(), Unmarked)
     }));
 }
 
@@ -129,14 +187,24 @@ fn place(marker: Marker, point: Vec2) -> (Home, Transform) {
     (Home(marker), Transform::from_translation(PLACEMENT.to_world(point).extend(0.0)))
 }
 
-fn spawn<'a>(commands: &'a mut Commands, marker: Marker) -> EntityCommands<'a> {
+fn spawn<'a>(commands: &'a mut Commands, level: &Level, marker: Marker) -> EntityCommands<'a> {
     let place = place(marker, marker.tile.centre());
-    match marker.kind {
-        MarkerKind::Player => commands.spawn((place, Player, ORC)),
-        MarkerKind::Enemy => commands.spawn((place, Enemy, KNIGHT)),
-        MarkerKind::Ogre => commands.spawn((place, Enemy, OGRE)),
-        MarkerKind::Treasure => commands.spawn((place, Treasure)),
+    match level.legend().role(marker.kind) {
+        Role::Orc => commands.spawn((place, Player, ORC)),
+        Role::Enemy(_) => commands.spawn((place, Enemy, Agent::default())),
+        Role::Treasure => commands.spawn((place, Treasure)),
+        Role::Key(_) => commands.spawn((place, Key)),
     }
+}
+
+pub(super) fn note_descent(
+    entered: On<EnteredLink>,
+    orcs: Query<&Body, With<Player>>,
+    mut happenings: MessageWriter<Happening>,
+) {
+    happenings.write_batch(
+        orcs.get(entered.entity).map(|orc| Happening(Deed::Descended, orc.position())),
+    );
 }
 
 pub(super) fn log_order(order: On<Insert, MoveTo>, orcs: Query<&MoveTo, With<Player>>) {

@@ -45,7 +45,7 @@ impl Hop {
     }
 }
 
-pub(super) type Region = (Floor, u32);
+pub(crate) type Region = (Floor, u32);
 
 /// A route on each floor that a way passes, with the hop that leaves it.
 pub(crate) struct Journey {
@@ -81,7 +81,7 @@ impl Floors {
         })
     }
 
-    pub(super) fn region(&self, at: Location) -> Option<Region> {
+    pub fn region(&self, at: Location) -> Option<Region> {
         Some((at.floor, self.views.get(at.floor.index())?.regions().at(at.tile)?))
     }
 

@@ -13,6 +13,8 @@ mod floors;
 mod flow;
 mod graph;
 mod jumps;
+#[cfg(feature = "cli")]
+mod links;
 mod nearest;
 mod nodes;
 mod open_list;

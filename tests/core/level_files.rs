@@ -25,8 +25,15 @@ fn symbols_give_terrain_costs_and_markers() {
     assert_eq!([cost(1, 1), cost(3, 1), cost(3, 2), cost(1, 3)], [1.0, 3.0, 0.5, 4.0].map(Some));
     assert_eq!([cost(0, 0), cost(1, 2), cost(2, 2), cost(6, 1)], [None; 4]);
     let markers: Vec<_> = level.markers().iter().map(|m| (m.kind, m.tile.x, m.tile.y)).collect();
-    use MarkerKind::*;
-    assert_eq!(markers, [(Player, 1, 1), (Enemy, 4, 1), (Treasure, 4, 2), (Ogre, 2, 3)]);
+    assert_eq!(
+        markers,
+        [
+            (MarkerKind::Player, 1, 1),
+            (MarkerKind::Enemy, 4, 1),
+            (MarkerKind::Treasure, 4, 2),
+            (MarkerKind::Ogre, 2, 3)
+        ]
+    );
 }
 
 #[test]

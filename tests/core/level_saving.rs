@@ -174,7 +174,8 @@ fn painting_matches_a_plain_array_and_survives_saving() {
         level.name = Some((0..seed % 9).map(letter).collect());
         let mut expected = vec![Symbol::Terrain(Terrain::Grass); (width * height) as usize];
         for _ in 0..20 {
-            let (before, symbol) = (level.clone(), Symbol::ALL[rng.usize(..Symbol::ALL.len())]);
+            let (before, symbol) =
+                (level.clone(), rng.choice(Vec::from_iter(level.legend().symbols())).unwrap());
             let span = |_| Span { y: rng.i32(-1..13), x: rng.i32(-3..13)..rng.i32(-3..15) };
             let spans: Vec<_> = (0..3).map(span).collect();
             for (tile, slot) in level.grid().tiles().zip(&mut expected) {

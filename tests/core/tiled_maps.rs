@@ -10,7 +10,7 @@ use flate2::{
 use orcstar::{
     Tile,
     level::{
-        Level, LevelError, Symbol,
+        Level, LevelError,
         tiled::{Painter, Picture},
     },
 };
@@ -75,8 +75,11 @@ fn load(map: &str) -> Level {
 
 /// The level in our own symbols, with `/` between rows.
 fn drawn(level: &Level) -> String {
-    let symbols: Vec<_> =
-        level.grid().tiles().map(|t| level.symbol(t).map(Symbol::to_char)).collect();
+    let symbols: Vec<_> = level
+        .grid()
+        .tiles()
+        .map(|t| level.symbol(t).and_then(|it| level.legend().spelling(it)))
+        .collect();
     let rows = symbols.chunks(level.grid().width() as usize);
     rows.map(|row| row.iter().flatten().collect()).collect::<Vec<String>>().join("/")
 }

@@ -34,6 +34,12 @@ pub(super) struct Args {
     json: bool,
     #[command(flatten)]
     search: SearchArgs,
+    /// Find the way of this kind of enemy, with its size and its terrain, and not an orc's
+    #[arg(long = "as", value_name = "ENEMY")]
+    enemy: Option<String>,
+    /// Take every key as picked up, so that the gates are open
+    #[arg(long)]
+    keys: bool,
     /// Change a graph node's estimate, and search by the estimates. May be repeated
     #[arg(long, value_name = "NODE=COST", conflicts_with = "heuristic")]
     estimate: Vec<String>,
@@ -42,6 +48,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     match LevelOrGraph::load(&args.level)? {
         LevelOrGraph::Level(level) => on_level::run(&args, &level),
+        LevelOrGraph::Graph(_) if args.enemy.is_some() || args.keys => {
+            anyhow::bail!("{}: only a level has enemies and keys", args.level.display())
+        }
         LevelOrGraph::Graph(graph) => on_graph::run(&args, graph),
     }
 }

@@ -2,8 +2,9 @@
 
 use super::{Args, report, report::Report};
 use crate::grid::Tile;
-use crate::level::{Level, Symbol};
-use crate::search::{Distances, Rounded, Route, Snapshot};
+use crate::level::{Level, MarkerKind, Symbol, printable};
+use crate::motion::{Size, Views};
+use crate::search::{Distances, Options, Rounded, Route};
 use anyhow::{Context, ensure};
 use serde_json::json;
 use std::collections::HashSet;
@@ -27,9 +28,20 @@ pub fn run(args: &Args, level: &Level) -> anyhow::Result<ExitCode> {
         );
         Ok(tile)
     };
-    let (map, options) = (Snapshot::of(level.grid()), args.options());
+    let (kind, size) = walker(args, level)?;
+    let keys = Vec::from_iter(level.legend().roles().map(|(kind, _)| kind).filter(|_| args.keys));
+    let (views, options) = (Views::of(&level.grid_for(kind, &keys)), args.options());
+    // A wide body goes by blocks of tiles, each named by its top left one.
+    let (map, block) =
+        (views.for_size(size), |tile: Tile| size.block_at(views.grid(), tile.centre()));
+    let links = Vec::from_iter(level.links().iter().map(|ends| ends.map(block)));
+    let takes_links =
+        !links.is_empty() && options == Options::default() && !args.trace && !args.all;
+    if !links.is_empty() && !takes_links {
+        eprintln!("warning: only the default search takes links, and this one goes on foot");
+    }
     let node = |node| json!([node % width, node / width]);
-    let from = tile("--from", &args.from)?;
+    let from = block(tile("--from", &args.from)?);
     if args.all {
         return match map.distances(from, &options) {
             Ok(distances) => {
@@ -39,42 +51,61 @@ pub fn run(args: &Args, level: &Level) -> anyhow::Result<ExitCode> {
         };
     }
 
-    let to = tile("--to", &args.to)?;
+    let to = block(tile("--to", &args.to)?);
     let (route, trace) = match args.trace.then(|| map.trace(from, to, &options)) {
-        Some((route, trace)) => (route, Some(trace)),
-        None => (map.route_with(from, to, &options), None),
+        Some((route, trace)) => (route.map(|route| vec![route]), Some(trace)),
+        None if takes_links => (map.route_through([from, to], &links, Level::LINK_COST), None),
+        None => (map.route_with(from, to, &options).map(|route| vec![route]), None),
     };
-    let outcome = route.and_then(|route| {
-        let best = (!route.shortest).then(|| map.route_with(from, to, &options.exact()));
+    let outcome = route.and_then(|walks| {
+        let best = (!walks[0].shortest).then(|| map.route_with(from, to, &options.exact()));
         Ok(Report {
-            cost: route.cost,
-            expanded: route.expanded,
-            path: route.tiles().map(|tile| json!([tile.x, tile.y])).collect(),
+            cost: walks.iter().map(|walk| walk.cost).sum(),
+            expanded: walks.iter().map(|walk| walk.expanded).sum(),
+            path: walks.iter().flat_map(Route::tiles).map(|tile| json!([tile.x, tile.y])).collect(),
             best: best.transpose()?.map(|best| best.cost),
-            picture: picture(level, &route, from, to),
+            picture: picture(level, &walks, from, to),
         })
     });
     report::print(args, outcome, trace, node)
 }
 
+/// The kind and the size of whoever takes the route.
+fn walker(args: &Args, level: &Level) -> anyhow::Result<(MarkerKind, Size)> {
+    let Some(name) = &args.enemy else { return Ok((MarkerKind::Player, Size::default())) };
+    let legend = level.legend();
+    let enemies = legend.roles().filter_map(|(kind, _)| Some((kind, legend.enemy(kind)?)));
+    let enemies = Vec::from_iter(enemies);
+    let is_meant = |kind| legend.named(name) == Some(Symbol::Marker(kind));
+    let (kind, enemy) = enemies.iter().find(|enemy| is_meant(enemy.0)).with_context(|| {
+        let names =
+            Vec::from_iter(enemies.iter().map(|enemy| legend.name(Symbol::Marker(enemy.0))));
+        format!("--as {}: the level's enemies are {}", printable(name), names.join(", "))
+    })?;
+    Ok((*kind, Size::new(enemy.size / 2.0)))
+}
+
 /// The route drawn on the whole map, or on the part around it, or else its turning points.
-fn picture(level: &Level, route: &Route, from: Tile, to: Tile) -> String {
+fn picture(level: &Level, walks: &[Route], from: Tile, to: Tile) -> String {
+    let waypoints = walks.iter().flat_map(|walk| &walk.waypoints);
     let span = |along: fn(&Tile) -> i32, size: u32, most: i32| {
-        let values = route.waypoints.iter().map(along);
+        let values = waypoints.clone().map(along);
         let around = (values.clone().min()? - 2).max(0)..(values.max()? + 3).min(size as i32);
         [0..size as i32, around].into_iter().find(|span| span.len() as i32 <= most)
     };
     let columns = span(|tile| tile.x, level.grid().width(), MOST_COLUMNS);
     let rows = span(|tile| tile.y, level.grid().height(), MOST_ROWS);
     let (Some(columns), Some(rows)) = (columns, rows) else {
-        return route.waypoints.iter().map(Tile::to_string).collect::<Vec<_>>().join(" → ");
+        return waypoints.map(Tile::to_string).collect::<Vec<_>>().join(" → ");
     };
-    let on_route: HashSet<Tile> = route.tiles().collect();
+    let on_route: HashSet<Tile> = walks.iter().flat_map(Route::tiles).collect();
     let symbol = |tile| match level.terrain(tile) {
         _ if tile == from => 'S',
         _ if tile == to => 'G',
         _ if on_route.contains(&tile) => 'o',
-        terrain => terrain.map_or(' ', |terrain| Symbol::Terrain(terrain).to_char()),
+        terrain => {
+            terrain.and_then(|it| level.legend().spelling(Symbol::Terrain(it))).unwrap_or(' ')
+        }
     };
     let corner = Tile::new(columns.start, rows.start);
     let heading =

@@ -2,19 +2,24 @@
 
 mod art;
 mod autotile;
+mod cameras;
+mod cells;
 mod decals;
 mod effects;
 mod overview;
+mod props;
 mod routes;
 mod terrain;
 mod units;
 
-pub use art::{Art, Cell, Sheet};
+pub use art::{Art, sheet_paths};
+pub use cells::{Cell, Sheet};
 pub use overview::{Overview, Swatches, texture};
+pub use props::link_colour;
 
 use super::Frame;
 use crate::{agents::NavGrid, rules::PLACEMENT};
-use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
+use bevy::prelude::*;
 use bevy_ecs_tilemap::TilemapPlugin;
 
 /// The colour past the level's edge.
@@ -60,8 +65,18 @@ pub fn to_world(point: Vec2, depth: f32) -> Vec3 {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let ground = (art::reload, terrain::stream, overview::refresh, overview::trim_edges);
-    let figures = (units::dress, units::animate, routes::mark, effects::play, decals::show);
+    let ground =
+        (cameras::aim, art::reload, terrain::stream, overview::refresh, overview::trim_edges);
+    let figures = (
+        units::dress,
+        units::animate,
+        props::draw,
+        props::draw_ghost,
+        routes::mark,
+        effects::play,
+        effects::signal,
+        decals::show,
+    );
     app.add_plugins(TilemapPlugin)
         .insert_resource(ClearColor(BACKDROP))
         .init_resource::<Art>()
@@ -70,7 +85,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Unfinished>()
         .init_resource::<terrain::Chunks>()
         .init_resource::<decals::Decals>()
-        .add_systems(Startup, spawn_camera)
+        .add_systems(Startup, cameras::spawn)
         .add_systems(First, |mut unfinished: ResMut<Unfinished>| unfinished.0 = false)
         .add_systems(
             Update,
@@ -79,9 +94,4 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(Frame::Draw)
                 .run_if(resource_exists::<NavGrid>),
         );
-}
-
-fn spawn_camera(mut commands: Commands) {
-    // Pixel art needs no smoothing, and multisampling would show seams between tiles.
-    commands.spawn((Camera2d, Msaa::Off, Tonemapping::None));
 }

@@ -4,7 +4,7 @@ use super::{Art, BACKDROP, Cell, OtherArt, Sheet, Unfinished, depth, terrain::Ch
 use crate::{
     grid::Tile,
     jobs::{Job, Jobs, Priority},
-    level::{Level, Terrain},
+    level::{Level, Look},
     rules::{CurrentLevel, TILE},
     work::Pace,
 };
@@ -19,15 +19,17 @@ use image::{Rgba, RgbaImage};
 /// The most pixels on a side. Each pixel of a larger level's picture blends several tiles.
 const MOST_PIXELS: u32 = 1024;
 
-/// Each terrain, and the picture whose mean colour stands for it.
-const SWATCHES: [(Terrain, Cell); 7] = [
-    (Terrain::Grass, Cell(Sheet::Terrain, 0, 0)),
-    (Terrain::Mud, Cell(Sheet::Terrain, 0, 3)),
-    (Terrain::Road, Cell(Sheet::Terrain, 0, 6)),
-    (Terrain::Shallows, Cell(Sheet::Terrain, 0, 9)),
-    (Terrain::DeepWater, Cell(Sheet::Terrain, 0, 12)),
-    (Terrain::Wall, Cell(Sheet::Terrain, 0, 15)),
-    (Terrain::Tree, Cell(Sheet::Trees, 3, 0)),
+/// Each look, and the picture whose mean colour stands for it.
+const SWATCHES: [(Look, Cell); 9] = [
+    (Look::Grass, Cell(Sheet::Terrain, 0, 0)),
+    (Look::Mud, Cell(Sheet::Terrain, 0, 3)),
+    (Look::Road, Cell(Sheet::Terrain, 0, 6)),
+    (Look::Shallows, Cell(Sheet::Terrain, 0, 9)),
+    (Look::DeepWater, Cell(Sheet::Terrain, 0, 12)),
+    (Look::Wall, Cell(Sheet::Terrain, 0, 15)),
+    (Look::Tree, Cell(Sheet::Trees, 3, 0)),
+    (Look::Bush, Cell::BUSH),
+    (Look::Gate, Cell::GATE),
 ];
 
 /// The level from afar. It is painted in the background after each change.
@@ -86,15 +88,15 @@ pub(super) fn refresh(
     Ok(())
 }
 
-/// The colour that stands for each terrain.
+/// The colour that stands for each look.
 pub struct Swatches([UVec3; SWATCHES.len()]);
 
 impl Swatches {
     /// The mean colours of the art.
     pub fn of(art: &Art) -> Self {
         let mut colours = [UVec3::ZERO; SWATCHES.len()];
-        for (terrain, cell) in SWATCHES {
-            colours[terrain as usize] = art.mean_colour(cell);
+        for (look, cell) in SWATCHES {
+            colours[look as usize] = art.mean_colour(cell);
         }
         Self(colours)
     }
@@ -103,12 +105,16 @@ impl Swatches {
     pub async fn paint(&self, level: &Level, most_pixels: u32) -> RgbaImage {
         let (width, height) = (level.grid().width(), level.grid().height());
         let step = width.max(height).div_ceil(most_pixels);
+        let own = |colour: [u8; 3]| UVec3::from(colour.map(u32::from));
+        let kinds = level.legend().terrains();
+        let colours =
+            Vec::from_iter(kinds.map(|(_, it)| it.colour.map_or(self.0[it.look as usize], own)));
         let colour = |x: u32, y: u32| {
             let mut total = UVec4::ZERO;
             for (dx, dy) in (0..step).flat_map(|dy| (0..step).map(move |dx| (dx, dy))) {
                 let terrain =
                     level.terrain(Tile::new((x * step + dx) as i32, (y * step + dy) as i32));
-                total += terrain.map_or(UVec4::ZERO, |terrain| self.0[terrain as usize].extend(1));
+                total += terrain.map_or(UVec4::ZERO, |terrain| colours[terrain.index()].extend(1));
             }
             Rgba((total.xyz() / total.w).extend(255).to_array().map(|channel| channel as u8))
         };

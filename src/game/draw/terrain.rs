@@ -9,7 +9,7 @@ use super::{
 use crate::{
     game::view::View,
     grid::Tile,
-    level::{Level, Terrain},
+    level::{Level, Look},
     rules::{CurrentLevel, TILE},
 };
 use bevy::{platform::collections::HashMap, prelude::*, sprite::Anchor};
@@ -53,7 +53,11 @@ pub(super) fn stream(
         |level: &Level| IVec2::new(level.grid().width() as i32, level.grid().height() as i32);
     let mut keeps = !art.is_changed();
     if level.is_changed() {
-        match chunks.level.replace(level.0.clone()).filter(|old| size(old) == size(&level)) {
+        match chunks
+            .level
+            .replace(level.0.clone())
+            .filter(|old| (size(old), old.legend()) == (size(&level), level.legend()))
+        {
             Some(old) => chunks.mark_stale(level.terrain_differences(&old)),
             None => keeps = false,
         }
@@ -123,6 +127,7 @@ impl Chunk {
                     old_position,
                     tilemap_id,
                     texture_index,
+                    color: TileColor(art.recolouring(piece.fill(), piece.colour)),
                     ..default()
                 });
                 if piece.ripples {
@@ -135,24 +140,31 @@ impl Chunk {
                 storage.set(&position, entity.id());
                 entities.push(entity.id());
             }
-            if level.terrain(tile) == Some(Terrain::Tree) {
-                let sprite = art.sprite(Cell(Sheet::Trees, scatter(tile) / 1024 % 6, 0));
+            let kind = level.terrain(tile).map(|terrain| level.legend().terrain(terrain));
+            let plant = kind.and_then(|kind| match (kind.look, scatter(tile) / 1024) {
+                (Look::Tree, luck) => {
+                    Some((Cell(Sheet::Trees, luck % 6, 0), TREE_FOOT, 0.0, kind.colour))
+                }
+                // It stands in front of whoever is in it.
+                (Look::Bush, luck) => {
+                    Some((Cell::BUSH.frame(luck % 2), Vec2::ZERO, 0.3, kind.colour))
+                }
+                _ => None,
+            });
+            if let Some((cell, foot, nearer, colour)) = plant {
+                let sprite = Sprite { color: art.recolouring(cell, colour), ..art.sprite(cell) };
                 // Crowns in one row overlap, and need a settled order.
-                let place = to_world(
-                    tile.centre(),
-                    depth::standing(tile.centre().y + (x % 2) as f32 * 0.01),
-                );
-                entities.push(
-                    commands
-                        .spawn((sprite, Anchor(TREE_FOOT), Transform::from_translation(place)))
-                        .id(),
-                );
+                let row = tile.centre().y + nearer + (x % 2) as f32 * 0.01;
+                let place =
+                    Transform::from_translation(to_world(tile.centre(), depth::standing(row)));
+                entities.push(commands.spawn((sprite, Anchor(foot), place)).id());
             }
         }
 
         let bottom_left = (origin + IVec2::new(0, SIDE - 1)).as_vec2();
         for (layer, (tilemap, storage)) in layers.into_iter().enumerate() {
-            let tile_size = TilemapTileSize::new(TILE, TILE);
+            let side = art.rect(Cell(Sheet::Terrain, 0, 0)).width();
+            let tile_size = TilemapTileSize::new(side, side);
             commands.entity(tilemap).insert(TilemapBundle {
                 size,
                 storage,
@@ -161,8 +173,9 @@ impl Chunk {
                 texture: TilemapTexture::Single(art.terrain.clone()),
                 transform: Transform::from_translation(to_world(
                     bottom_left,
-                    depth::TERRAIN + layer as f32,
-                )),
+                    depth::TERRAIN + layer as f32 / 2.0,
+                ))
+                .with_scale(Vec2::splat(TILE / side).extend(1.0)),
                 render_settings: TilemapRenderSettings {
                     render_chunk_size: size.into(),
                     y_sort: false,

@@ -29,6 +29,12 @@ pub enum Action {
     Open(PathBuf),
     /// Shows the level picker.
     AskOpen,
+    /// Shows the menu.
+    AskMenu,
+    /// Takes up the edits that were left unsaved.
+    Restore,
+    /// Deletes them.
+    Forget,
     /// Asks where to save.
     AskSaveAs,
     /// Asks for the name and size of a new level.
@@ -86,6 +92,9 @@ impl Editor<'_> {
                 return Ok(Some(path.clone()));
             }
             Action::AskOpen => self.prompt.ask(Dialog::Open),
+            Action::AskMenu => self.prompt.ask(Dialog::Menu),
+            // `recovery` answers these.
+            Action::Restore | Action::Forget => {}
             Action::AskSaveAs => self.prompt.ask(saving::ask_where(self.document, None)),
             Action::AskNew => {
                 let name = saving::free_name(&levels_folder(), "my-level");
@@ -113,7 +122,10 @@ impl Editor<'_> {
 
     fn accept(&mut self) -> Outcome {
         match self.prompt.dialog.clone() {
-            None | Some(Dialog::Open | Dialog::Overtaken) => self.cancel(),
+            None
+            | Some(Dialog::Open | Dialog::Menu | Dialog::Overtaken | Dialog::Recover { .. }) => {
+                self.cancel()
+            }
             Some(Dialog::Unsaved) => self.save(),
             Some(Dialog::SaveAs { folder, name, .. }) => match saving::path_for(&folder, &name)? {
                 path if path.is_file() => self.prompt.ask(Dialog::Replace(path)),

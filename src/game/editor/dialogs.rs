@@ -21,30 +21,6 @@ const WIDTH: f32 = 460.0;
 /// The seconds for which a notice shows: this many, and more for each letter.
 const NOTICE_TIME: f32 = 1.5;
 
-/// Shows `contents` under a title, over a dimmed level. Says whether Escape was pressed.
-pub(super) fn modal(
-    context: &egui::Context,
-    title: &str,
-    width: f32,
-    contents: impl FnOnce(&mut Ui),
-) -> bool {
-    let id = egui::Id::new(title);
-    let frame = theme::plate().fill(theme::PANEL).inner_margin(18);
-    let area = egui::Modal::default_area(id).fade_in(false);
-    let modal = egui::Modal::new(id)
-        .area(area)
-        .frame(frame)
-        .backdrop_color(egui::Color32::from_black_alpha(140));
-    modal.show(context, |ui| {
-        ui.set_width(width);
-        ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
-        ui.spacing_mut().button_padding = egui::vec2(12.0, 5.0);
-        ui.label(egui::RichText::new(title).font(theme::pixel_font(32.0)).color(GOLD));
-        contents(ui);
-    });
-    context.input(|input| input.key_pressed(Key::Escape))
-}
-
 pub(super) fn show(
     mut contexts: EguiContexts,
     document: Res<Document>,
@@ -59,7 +35,15 @@ pub(super) fn show(
     let file = document.path.file_name().unwrap_or_default().to_string_lossy();
     let (accept, discard, cancel) = (Action::Accept, Action::Discard, ("Cancel", Action::Cancel));
     let (title, choices) = match dialog {
-        Dialog::Open => return Ok(()),
+        Dialog::Open | Dialog::Menu => return Ok(()),
+        Dialog::Recover { .. } => (
+            "Unsaved edits",
+            vec![
+                ("Restore them", Action::Restore),
+                ("Delete them", Action::Forget),
+                ("Ask next time", Action::Cancel),
+            ],
+        ),
         Dialog::Unsaved => {
             ("Save your edits?", vec![("Save", accept), ("Don't save", discard), cancel])
         }
@@ -78,7 +62,7 @@ pub(super) fn show(
         Dialog::New { .. } => ("New level", vec![("Create", accept), cancel]),
         Dialog::Resize { .. } => ("Resize", vec![("Resize", accept), cancel]),
     };
-    let escaped = modal(contexts.ctx_mut()?, title, WIDTH, |ui| {
+    let escaped = theme::modal(contexts.ctx_mut()?, title, WIDTH, |ui| {
         question(ui, dialog, &file, matches!(prompt.next, Some(Next::Quit)));
         if let Some(error) = &prompt.error {
             ui.label(pixel(error, DANGER));
@@ -105,7 +89,10 @@ pub(super) fn show(
 fn question(ui: &mut Ui, dialog: &mut Dialog, file: &str, is_quitting: bool) {
     let say = |ui: &mut Ui, text: String| _ = ui.label(pixel(text, TEXT));
     match dialog {
-        Dialog::Open => {}
+        Dialog::Open | Dialog::Menu => {}
+        Dialog::Recover { original, .. } => {
+            say(ui, format!("The game ended while {} had unsaved edits.", original.display()))
+        }
         Dialog::Unsaved => {
             let leaving = if is_quitting { "closing the game" } else { "opening another level" };
             say(ui, format!("{file} has edits that {leaving} would lose."));

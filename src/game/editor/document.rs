@@ -41,7 +41,7 @@ impl FromWorld for Document {
 }
 
 impl Document {
-    fn new(level: Level, file: &LevelFile) -> Self {
+    pub(super) fn new(level: Level, file: &LevelFile) -> Self {
         let (history, path) = (History::new(level.clone()), file.path().into());
         let saved = Version { level, id: history.id() };
         Self {
@@ -113,9 +113,12 @@ impl Document {
         Version { level: self.level().clone(), id: self.history.id() }
     }
 
-    /// Whether the file, of which saving replaces only the map, may say more than `version` does.
+    /// Whether the file, of which saving replaces only the map and its tracks, may say more than `version` does.
     pub(super) fn lacks_the_files_keys(&self, version: &Version) -> bool {
-        let keys = |level: &Level| (level.name.clone(), level.hint.clone(), level.costs());
+        let keys = |level: &Level| {
+            let terms = (level.hearts, level.barricades, level.par);
+            (level.name.clone(), level.hint.clone(), terms, level.legend().clone())
+        };
         self.is_overtaken || keys(&self.saved.level) != keys(&version.level)
     }
 

@@ -35,9 +35,11 @@ pub(super) fn intercept(
     mut actions: MessageWriter<Action>,
     mut commands: Commands,
 ) {
-    if keyed.read().any(|command| *command == Command::Pick) {
-        actions.write(Action::AskOpen);
-    }
+    actions.write_batch(keyed.read().filter_map(|command| match command {
+        Command::Pick => Some(Action::AskOpen),
+        Command::Menu => Some(Action::AskMenu),
+        _ => None,
+    }));
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
         let extension = path.extension().unwrap_or_default();

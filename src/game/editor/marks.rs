@@ -1,15 +1,15 @@
 //! Drawn over the level while editing: the grid, the markers, what is cut off, and the pen.
 
-use super::{stroke::Pen, tools::Tool};
+use super::{palette, stroke::Pen, tools::Tool};
 use crate::{
     game::{
-        draw::{Art, Cell, Sheet},
+        draw::{Art, Cell, link_colour},
         hud::theme::{self, DANGER, GOLD, TEXT, Theme},
         view::{Pointer, View},
     },
     grid::Tile,
     jobs::{Job, Jobs, Priority},
-    level::{Level, Marker, MarkerKind, Span, Symbol, Terrain},
+    level::{Level, Marker, Span, Symbol},
     rules::CurrentLevel,
 };
 use bevy::prelude::*;
@@ -52,13 +52,8 @@ pub(super) fn draw(
     let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
     let area =
         |tile: Tile| theme::on_screen(&view, Rect::from_center_size(tile.centre(), Vec2::ONE));
-    let picture = |cell, area, opacity| {
-        painter.image(
-            theme.sprites,
-            area,
-            theme::rect(art.uv(cell)),
-            Color32::WHITE.gamma_multiply(opacity),
-        );
+    let swatch = |symbol, area, opacity| {
+        palette::swatch(&painter, (&theme, &art), level.legend(), symbol, area, opacity);
     };
     let sight = view.visible_tiles();
     let is_seen = |marker: &&Marker| sight.contains(IVec2::new(marker.tile.x, marker.tile.y));
@@ -80,7 +75,7 @@ pub(super) fn draw(
                 (1.0, TEXT.gamma_multiply(0.6)),
                 StrokeKind::Inside,
             );
-            picture(swatch(Symbol::Marker(marker.kind)), badge, 0.9);
+            swatch(Symbol::Marker(marker.kind), badge, 0.9);
         }
     }
     for marker in cut_off.markers.iter().filter(is_seen).take(MOST_MARKS) {
@@ -89,11 +84,17 @@ pub(super) fn draw(
             egui::Vec2::splat(view.tile_size().max(8.0)),
         );
         painter.rect(ring, 2, DANGER.gamma_multiply(0.25), (2.0, DANGER), StrokeKind::Outside);
-        picture(
-            Cell::WARNING,
-            egui::Rect::from_center_size(ring.right_top(), egui::Vec2::splat(16.0)),
-            1.0,
-        );
+        let sign = egui::Rect::from_center_size(ring.right_top(), egui::Vec2::splat(16.0));
+        painter.image(theme.sprites, sign, theme::rect(art.uv(Cell::WARNING)), Color32::WHITE);
+    }
+    for (index, mouths) in level.links().iter().enumerate() {
+        let [r, g, b, _] = link_colour(index).to_srgba().to_u8_array();
+        painter.line_segment(mouths.map(|it| area(it).center()), (2.0, Color32::from_rgb(r, g, b)));
+    }
+    if let Some(&last) = pen.track.last() {
+        painter.rect_stroke(area(last), 0, (2.0, GOLD), StrokeKind::Outside);
+        let next = pointer.tile().unwrap_or(last);
+        painter.line_segment([last, next].map(|it| area(it).center()), (2.0, GOLD));
     }
 
     let Some(tile) =
@@ -104,11 +105,11 @@ pub(super) fn draw(
     let spans = pen.reach(tile);
     let tiles = || spans.iter().flat_map(|span| span.x.clone().map(|x| Tile::new(x, span.y)));
     let is_small = view.tile_size() >= GRID_FROM && tiles().nth(MOST_MARKS).is_none();
-    if is_small && pen.tool != Tool::Walk {
+    if is_small && pen.tool.paints() {
         tiles()
             .filter(|&tile| level.grid().contains(tile))
-            .for_each(|tile| picture(swatch(pen.symbol), area(tile), 0.7));
-    } else if pen.tool != Tool::Walk {
+            .for_each(|tile| swatch(pen.symbol, area(tile), 0.7));
+    } else if pen.tool.paints() {
         // One mesh has no seams between the rows, as smoothed rectangles would.
         let mut mesh = egui::Mesh::default();
         spans.iter().for_each(|span| {
@@ -150,22 +151,4 @@ fn draw_grid(painter: &Painter, view: &View) {
     for y in tiles.min.y..=tiles.max.y {
         painter.hline(whole.x_range(), view.to_screen(Vec2::splat(y as f32)).y, stroke);
     }
-}
-
-/// The picture that stands for a symbol.
-pub(super) fn swatch(symbol: Symbol) -> Cell {
-    let (column, row) = match symbol {
-        Symbol::Terrain(Terrain::Grass) => (0, 0),
-        Symbol::Terrain(Terrain::Road) => (1, 0),
-        Symbol::Terrain(Terrain::Mud) => (2, 0),
-        Symbol::Terrain(Terrain::Shallows) => (3, 0),
-        Symbol::Terrain(Terrain::DeepWater) => (4, 0),
-        Symbol::Terrain(Terrain::Wall) => (5, 0),
-        Symbol::Terrain(Terrain::Tree) => (6, 0),
-        Symbol::Marker(MarkerKind::Player) => (4, 1),
-        Symbol::Marker(MarkerKind::Enemy) => (5, 1),
-        Symbol::Marker(MarkerKind::Ogre) => (6, 1),
-        Symbol::Marker(MarkerKind::Treasure) => (7, 1),
-    };
-    Cell(Sheet::Tiles, column, row)
 }

@@ -10,12 +10,15 @@ mod guard;
 mod history;
 mod keys;
 mod marks;
+mod palette;
 mod panels;
 mod picker;
 mod prompt;
+mod recovery;
 mod saving;
 mod stroke;
 mod tools;
+mod tracks;
 
 pub use actions::Action;
 pub use document::Document;
@@ -27,19 +30,21 @@ use super::{
     play::{Score, Switches},
     view::View,
 };
-use crate::rules::{ApplyLevel, Grace, Restart};
+use crate::rules::{ApplyLevel, Restart};
 use bevy::{input::keyboard::KeyboardInput, prelude::*, window::WindowCloseRequested};
 use bevy_egui::EguiPrimaryContextPass;
 
 /// Everything but the panels, which also runs with no window.
 pub(super) fn plugin(app: &mut App) {
-    let edit = (keys::press, stroke::paint).chain().run_if(in_state(Mode::Edit));
+    let edit = (keys::press, stroke::paint, tracks::draw).chain().run_if(in_state(Mode::Edit));
     let act = (
         edit,
         keys::chord,
         saving::finish,
         guard::intercept,
         actions::apply_actions,
+        recovery::answer,
+        recovery::back_up,
         guard::report_unsaved,
     );
     app.add_message::<Action>()
@@ -48,16 +53,20 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<WindowCloseRequested>()
         .init_resource::<Document>()
         .init_resource::<Prompt>()
+        .init_resource::<recovery::Backup>()
+        .add_systems(Startup, recovery::offer)
         .init_resource::<saving::Saving>()
         .init_resource::<stroke::Pen>()
         .add_systems(
             PreUpdate,
-            (keys::mute_behind_dialogs, stop_time_behind_dialogs).in_set(Frame::Sense),
+            (keys::mute_behind_dialogs, stop_time_behind_dialogs)
+                .after(Frame::Sense)
+                .before(Frame::Act),
         )
         .add_systems(PreUpdate, act.chain().after(Frame::Act).before(Frame::Load))
         .add_systems(PreUpdate, document::exchange.after(Frame::Load).before(ApplyLevel))
         .add_systems(OnEnter(Mode::Edit), call_a_truce)
-        .add_systems(OnExit(Mode::Edit), (stroke::lift, give_a_head_start));
+        .add_systems(OnExit(Mode::Edit), (stroke::lift, start_afresh));
 }
 
 /// The panels, and the marks over the level.
@@ -77,8 +86,8 @@ fn call_a_truce(mut score: ResMut<Score>, mut restarts: MessageWriter<Restart>) 
 }
 
 /// The enemies have had all the time of the edit to surround the orcs.
-fn give_a_head_start(mut grace: ResMut<Grace>) {
-    *grace = Grace::default();
+fn start_afresh(mut restarts: MessageWriter<Restart>) {
+    restarts.write(Restart);
 }
 
 fn stop_time_behind_dialogs(prompt: Res<Prompt>, mut switches: ResMut<Switches>) {

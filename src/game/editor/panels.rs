@@ -1,30 +1,21 @@
 //! The editor's bars: the file above, and the tools and the palette below. They leave the
 //! window's whole width to the level.
 
-use super::{
-    Action, Document,
-    keys::{PALETTE, TOOLS},
-    marks::{CutOff, swatch},
-    stroke::Pen,
-    tools::Tool,
-};
-use crate::{
-    game::{
-        Mode,
-        draw::{Art, Cell},
-        hud::{
-            key_label,
-            theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
-        },
-        play::{Command, Switches},
-        view::{Pointer, View},
+use super::{Action, Document, keys::TOOLS, marks::CutOff, palette, stroke::Pen, tools::Tool};
+use crate::game::{
+    Mode,
+    draw::{Art, Cell},
+    hud::{
+        key_label,
+        theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
     },
-    level::{Costs, MarkerKind, Symbol, Terrain},
+    play::{Command, Switches},
+    view::{Pointer, View},
 };
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{self, Align, Align2, Button, Layout, TextWrapMode, Ui},
+    egui::{self, Align, Button, Layout, TextWrapMode, Ui},
 };
 use std::ops::Range;
 
@@ -56,7 +47,7 @@ pub(super) fn show(
         });
     });
     dock(context, "tool bar", tools_top..palette_top, |ui| {
-        tools(ui, &mut pen, size.x >= 760.0);
+        tools(ui, &mut pen, size.x >= 1000.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if !cut_off.markers.is_empty()
                 && warning(ui, (&theme, &art), cut_off.markers.len()).clicked()
@@ -69,7 +60,7 @@ pub(super) fn show(
         });
     });
     dock(context, "palette", palette_top..size.y, |ui| {
-        palette(ui, (&theme, &art), document.level().costs(), &mut pen, is_roomy);
+        palette::show(ui, (&theme, &art), document.level().legend(), &mut pen);
     });
     Ok(())
 }
@@ -149,51 +140,12 @@ fn fitted(ui: &mut Ui, text: egui::RichText) {
     }
 }
 
-fn palette(ui: &mut Ui, (theme, art): (&Theme, &Art), costs: Costs, pen: &mut Pen, is_named: bool) {
-    ui.spacing_mut().button_padding = egui::vec2(5.0, 2.0);
-    for (symbol, (_, key)) in Symbol::ALL.into_iter().zip(PALETTE) {
-        if matches!(symbol, Symbol::Terrain(Terrain::Wall) | Symbol::Marker(MarkerKind::Player)) {
-            ui.separator();
-        }
-        let (name, is_on) = (symbol.name(), pen.symbol == symbol && pen.tool != Tool::Walk);
-        let tip = match (symbol, costs.of(symbol.terrain())) {
-            (Symbol::Marker(MarkerKind::Ogre), _) => "ogre: needs gaps two tiles wide".into(),
-            (Symbol::Marker(_), _) => format!("{name}: paint terrain over one to remove it"),
-            (_, Some(cost)) => format!("{name}: costs {cost} to cross"),
-            (_, None) => format!("{name}: blocks"),
-        };
-        let icon = theme.icon(art, swatch(symbol), 32.0);
-        let button = match is_named {
-            true => Button::selectable(is_on, (icon, pixel(name, TEXT))).gap(6.0),
-            false => Button::selectable(is_on, icon),
-        };
-        let response = ui.add(button).on_hover_text(pixel(tip, TEXT));
-        let badge = egui::Rect::from_min_size(
-            response.rect.min + egui::vec2(3.0, 0.0),
-            egui::vec2(13.0, 17.0),
-        );
-        ui.painter().rect_filled(badge, 2, theme::PANEL);
-        ui.painter().text(
-            badge.center(),
-            Align2::CENTER_CENTER,
-            key,
-            theme::pixel_font(16.0),
-            GOLD,
-        );
-        if response.clicked() {
-            pen.dip(symbol);
-        }
-    }
-    if !is_named {
-        fitted(ui, pixel(format!(" {}", pen.symbol.name()), TEXT));
-    }
-}
-
 fn tools(ui: &mut Ui, pen: &mut Pen, shows_keys: bool) {
-    for (tool, _, key, name) in TOOLS {
+    ui.spacing_mut().button_padding.x = if shows_keys { 7.0 } else { 3.0 };
+    for (tool, key, name) in TOOLS {
         let colour = if pen.tool == tool { TEXT } else { QUIET };
         let label: egui::WidgetText = if shows_keys {
-            key_label(key, name, colour).into()
+            key_label(&key.to_uppercase().to_string(), name, colour).into()
         } else {
             pixel(name, colour).into()
         };
@@ -205,7 +157,7 @@ fn tools(ui: &mut Ui, pen: &mut Pen, shows_keys: bool) {
             ));
         }
         if response.clicked() {
-            pen.tool = tool;
+            pen.take_up(Some(tool));
         }
     }
     ui.separator();
@@ -220,7 +172,7 @@ fn tools(ui: &mut Ui, pen: &mut Pen, shows_keys: bool) {
 fn warning(ui: &mut Ui, (theme, art): (&Theme, &Art), count: usize) -> egui::Response {
     let text = pixel(format!("{count} cut off"), DANGER);
     let button = Button::image_and_text(theme.icon(art, Cell::WARNING, 16.0), text);
-    let tip = "Treasure or enemies that no route joins to an orc. Click to look at the next.";
+    let tip = "Treasure, keys or enemies with no way to an orc, or none that is wide enough. Click to look at the next.";
     ui.add(button.fill(theme::PANEL).stroke((1.0, DANGER))).on_hover_text(pixel(tip, TEXT))
 }
 
@@ -233,7 +185,7 @@ fn whereabouts(document: &Document, pen: &Pen, pointer: &Pointer, is_roomy: bool
             format!("{}×{}", from.x.abs_diff(to.x) + 1, from.y.abs_diff(to.y) + 1)
         }
         (_, Some((tile, symbol))) if is_roomy => {
-            format!("{} at {tile} · Q picks it", symbol.name())
+            format!("{} at {tile} · Q picks it", level.legend().name(symbol))
         }
         (_, Some((tile, _))) => tile.to_string(),
         _ if is_roomy => format!(

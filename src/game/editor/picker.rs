@@ -1,16 +1,17 @@
 //! The level picker: a card for each file in the levels folder.
 
-use super::{Action, Dialog, Prompt, dialogs::modal};
+use super::{Action, Dialog, Prompt};
 use crate::{
     game::{
-        draw::{Art, Swatches},
+        data::{Progress, Record},
+        draw::{Art, Cell, Swatches},
         files::{LevelFile, assets},
-        hud::theme::{self, DANGER, GOLD, QUIET, TEXT, pixel},
+        hud::theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
         tiled_art,
         view::View,
     },
     jobs::{Job, Jobs, Priority},
-    level::{Level, MarkerKind},
+    level::Role,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_egui::{
@@ -55,6 +56,7 @@ pub(super) fn show(
     mut contexts: EguiContexts,
     (prompt, file): (Res<Prompt>, Res<LevelFile>),
     (art, view, jobs): (Res<Art>, Res<View>, Res<Jobs>),
+    (theme, progress): (Res<Theme>, Res<Progress>),
     mut actions: MessageWriter<Action>,
     mut picker: Local<Option<Picker>>,
 ) -> Result {
@@ -82,7 +84,7 @@ pub(super) fn show(
     picker.chosen = picker.chosen.min(picker.paths.len().saturating_sub(1));
     let entered = context.input(|input| input.key_pressed(Key::Enter));
 
-    let escaped = modal(context, "Levels", columns as f32 * (CARD.x + GAP) + 4.0, |ui| {
+    let escaped = theme::modal(context, "Levels", columns as f32 * (CARD.x + GAP) + 4.0, |ui| {
         let rows = picker.paths.len().div_ceil(columns) as f32;
         let height = (rows * (CARD.y + GAP) - GAP).min(view.size().y - 170.0);
         ui.spacing_mut().scroll = egui::style::ScrollStyle {
@@ -100,6 +102,7 @@ pub(super) fn show(
                         for (index, path) in (row * columns..).zip(paths) {
                             let is_chosen = index == picker.chosen;
                             let response = card(ui, path, picker.cards.get(path), is_chosen);
+                            score(ui, (&theme, &art), response.rect, progress.record(path));
                             if is_chosen && moved {
                                 response.scroll_to_me(None);
                             }
@@ -171,7 +174,7 @@ async fn read(path: &Path, swatches: &Swatches) -> Reading {
     if path.metadata().is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
         return Reading::Large;
     }
-    let Ok(level) = Level::load_with(path, assets::read) else { return Reading::Broken };
+    let Ok(level) = assets::level(path) else { return Reading::Broken };
     let pixels = match tiled_art::picture(&level, PICTURE.x as u32).await {
         Some(own) => own,
         None => swatches.paint(&level, PICTURE.x as u32).await,
@@ -184,13 +187,43 @@ async fn read(path: &Path, swatches: &Swatches) -> Reading {
             marker.tile.x as u32 * width / level.grid().width(),
             marker.tile.y as u32 * height / level.grid().height(),
         );
-        picture[(x as usize, y as usize)] = match marker.kind {
-            MarkerKind::Player => Color32::WHITE,
-            MarkerKind::Treasure => GOLD,
-            MarkerKind::Enemy | MarkerKind::Ogre => DANGER,
+        picture[(x as usize, y as usize)] = match level.legend().role(marker.kind) {
+            Role::Orc => Color32::WHITE,
+            Role::Treasure | Role::Key(_) => GOLD,
+            Role::Enemy(_) => DANGER,
         };
     }
     Reading::Level(level.name, picture)
+}
+
+/// The stars and the best time, along the bottom of a card's picture.
+fn score(ui: &Ui, (theme, art): (&Theme, &Art), card: egui::Rect, record: Option<Record>) {
+    let corner = card.min + egui::vec2(GAP, GAP + PICTURE.y - 20.0);
+    let width = if record.is_some() { 124.0 } else { 58.0 };
+    ui.painter().rect_filled(
+        egui::Rect::from_min_size(corner, egui::vec2(width, 20.0)),
+        0,
+        theme::PANEL.gamma_multiply(0.85),
+    );
+    for star in 0..3 {
+        let area = egui::Rect::from_min_size(
+            corner + egui::vec2(3.0 + 18.0 * f32::from(star), 2.0),
+            egui::Vec2::splat(16.0),
+        );
+        theme
+            .icon(art, Cell::star(record.is_some_and(|it| star < it.stars)), 16.0)
+            .paint_at(ui, area);
+    }
+    if let Some(Record { seconds, .. }) = record {
+        let at = corner + egui::vec2(62.0, 10.0);
+        ui.painter().text(
+            at,
+            Align2::LEFT_CENTER,
+            format!("{seconds:.1} s"),
+            theme::pixel_font(16.0),
+            TEXT,
+        );
+    }
 }
 
 fn card(ui: &mut Ui, path: &Path, card: Option<&Card>, is_chosen: bool) -> egui::Response {

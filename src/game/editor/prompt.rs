@@ -22,6 +22,15 @@ pub struct Prompt {
 pub enum Dialog {
     /// Which level to open.
     Open,
+    /// What to do next, and how loud.
+    Menu,
+    /// Whether to take up edits that an earlier run left unsaved.
+    Recover {
+        /// The file that holds them.
+        copy: PathBuf,
+        /// The file that they are edits of.
+        original: PathBuf,
+    },
     /// Whether to save before leaving the level.
     Unsaved,
     /// Whether to keep the edits, now that the file has changed.
@@ -65,7 +74,8 @@ impl Prompt {
         (self.dialog, self.error) = (Some(dialog), None);
     }
 
-    pub(super) fn notify(&mut self, text: impl Into<String>) {
+    /// Shows a passing remark.
+    pub fn notify(&mut self, text: impl Into<String>) {
         self.notice = Some((text.into(), 0.0));
     }
 

@@ -4,7 +4,7 @@ use super::{Dialog, Document, Prompt, document::Version, prompt::Next};
 use crate::{
     game::files::{LevelFile, LevelRequest, assets},
     jobs::{Job, Jobs, Priority},
-    level::{Format, Level, LevelError, source::read_bytes},
+    level::{Format, Legend, Level, LevelError, source::read_bytes},
 };
 use bevy::prelude::*;
 use std::{
@@ -48,12 +48,25 @@ impl SaveRequest {
     /// Keeps the comments and keys that the level's own file has now.
     fn write(&self) -> Result<(), LevelError> {
         let started = Instant::now();
+        // The file may no longer define a symbol that the map uses.
+        let (level, built_in) = (&self.version.level, Legend::built_in());
+        let reads_alike = |path: &Path, bytes: &[u8]| {
+            let file = Level::with_assets(path, bytes, &assets::read);
+            file.is_ok_and(|file| file.legend().reads_as(level.legend()))
+        };
         let original = if self.is_chosen {
             let is_toml = Format::of(&self.from) == Some(Format::Toml);
             let bytes = is_toml.then(|| assets::read(&self.from).ok()).flatten();
-            bytes.filter(|bytes| Level::from_bytes(&self.from, bytes).is_ok())
+            bytes.filter(|bytes| reads_alike(&self.from, bytes))
         } else {
-            Some(read_bytes(&self.to)?)
+            let bytes = read_bytes(&self.to)?;
+            if !built_in.reads_as(level.legend()) && !reads_alike(&self.to, &bytes) {
+                return Err(LevelError::new(
+                    &self.to,
+                    "it no longer defines the symbols of this map",
+                ));
+            }
+            Some(bytes)
         };
         // If the folder can't be made, writing says why.
         _ = fs::create_dir_all(self.to.parent().unwrap_or(Path::new("")));

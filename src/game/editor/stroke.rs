@@ -25,11 +25,19 @@ pub(super) struct Pen {
     size: usize,
     /// While the button is down: where the shape began, or where the brush last was.
     pub anchor: Option<Tile>,
+    /// The tiles so far of the patrol or the link being drawn.
+    pub track: Vec<Tile>,
 }
 
 impl Default for Pen {
     fn default() -> Self {
-        Self { tool: Tool::Brush, symbol: Symbol::Terrain(Terrain::Wall), size: 0, anchor: None }
+        Self {
+            tool: Tool::Brush,
+            symbol: Symbol::Terrain(Terrain::Wall),
+            size: 0,
+            anchor: None,
+            track: Vec::new(),
+        }
     }
 }
 
@@ -49,9 +57,14 @@ impl Pen {
             && matches!(self.symbol, Symbol::Terrain(_))
     }
 
+    /// Drops what it was drawing, and changes to another tool if one is given.
+    pub fn take_up(&mut self, tool: Option<Tool>) {
+        (self.tool, self.anchor, self.track) = (tool.unwrap_or(self.tool), None, Vec::new());
+    }
+
     pub fn dip(&mut self, symbol: Symbol) {
         self.symbol = symbol;
-        if self.tool == Tool::Walk {
+        if !self.tool.paints() {
             self.tool = Tool::Brush;
         }
     }
@@ -64,7 +77,7 @@ impl Pen {
             Tool::Brush | Tool::Line => tools::line(from, tile, size),
             Tool::Rectangle => tools::rectangle(from, tile, i32::MAX),
             Tool::Outline => tools::rectangle(from, tile, size),
-            Tool::Fill | Tool::Walk => vec![tile.into()],
+            Tool::Fill | Tool::Walk | Tool::Patrol | Tool::Link => vec![tile.into()],
         }
     }
 }
@@ -83,6 +96,7 @@ pub(super) fn paint(
         match pen.tool {
             Tool::Fill => spans = tools::fill(document.level(), tile),
             Tool::Walk => orcs.iter().for_each(|orc| _ = commands.entity(orc).insert(MoveTo(tile))),
+            Tool::Patrol | Tool::Link => {}
             _ => pen.anchor = Some(tile),
         }
     }
@@ -117,6 +131,6 @@ pub(super) fn paint(
 
 /// Ends a stroke that leaving the editor cut short.
 pub(super) fn lift(mut pen: ResMut<Pen>, mut document: ResMut<Document>) {
-    pen.anchor = None;
+    pen.take_up(None);
     document.finish_stroke();
 }

@@ -14,6 +14,14 @@ pub(super) enum Tool {
     Fill,
     /// Paints nothing, but sends the orcs somewhere, to try the level out.
     Walk,
+    Patrol,
+    Link,
+}
+
+impl Tool {
+    pub fn paints(self) -> bool {
+        !matches!(self, Self::Walk | Self::Patrol | Self::Link)
+    }
 }
 
 /// A line drawn with a square pen.

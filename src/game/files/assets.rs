@@ -1,6 +1,6 @@
 //! The art and levels: built into the binary, unless `assets/` in the working directory has them.
 
-use crate::level::{Format, read_file};
+use crate::level::{Format, Level, LevelError, read_file, source::unreadable};
 use include_dir::{Dir, File, include_dir};
 use std::{
     fs,
@@ -19,6 +19,11 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         Some(contents) if error.kind() == ErrorKind::NotFound => Ok(contents.to_vec()),
         _ => Err(error),
     })
+}
+
+/// Reads a level, and whatever it needs, as [`read`] does.
+pub fn level(path: &Path) -> Result<Level, LevelError> {
+    Level::with_assets(path, &read(path).map_err(|error| unreadable(path, &error))?, &read)
 }
 
 /// The binary's own copy of a file under [`ROOT`].

@@ -3,7 +3,7 @@
 use super::{Watch, assets};
 use crate::{
     jobs::{Job, Jobs, Priority},
-    level::{Level, LevelError},
+    level::{Legend, Level, LevelError},
     rules::{CurrentLevel, Restart},
 };
 use bevy::prelude::*;
@@ -33,6 +33,8 @@ pub struct LevelFile {
     first: PathBuf,
     /// The file that the level on screen came from, unless that is being opened afresh.
     shown: Option<PathBuf>,
+    /// Whether the level on screen was read from the disk, and not from the binary.
+    was_on_disk: bool,
     error: Option<LevelError>,
     watch: Watch,
     loading: Option<Job<Result<Level, LevelError>>>,
@@ -47,12 +49,13 @@ impl LevelFile {
             held: None,
             first: path.clone(),
             shown: None,
+            was_on_disk: false,
             error: None,
             watch: Watch::new([path.clone()]),
             loading: None,
             path,
         };
-        let level = file.take_in(Level::load_with(&file.path, assets::read));
+        let level = file.take_in(assets::level(&file.path));
         let clearing = || Level::from_bytes("clearing.toml", CLEARING.as_bytes());
         (file, level.unwrap_or_else(|| clearing().expect("the clearing is a valid level")))
     }
@@ -106,7 +109,8 @@ impl LevelFile {
     pub fn adopt(&mut self, path: PathBuf) {
         self.held.take_if(|request| *request == LevelRequest::Reload);
         (self.shown, self.error, self.loading) = (Some(path.clone()), None, None);
-        (self.watch, self.path) = (Watch::new([path.clone()]), path);
+        self.was_on_disk = path.exists();
+        (self.watch, self.path) = (Watch::new([path.clone(), Legend::PATH.into()]), path);
     }
 
     /// Says in the log how the latest load went.
@@ -122,7 +126,7 @@ impl LevelFile {
         self.watch.extend(sources.iter().cloned());
         self.error = result.as_ref().err().cloned();
         if result.is_ok() {
-            self.shown = Some(self.path.clone());
+            (self.shown, self.was_on_disk) = (Some(self.path.clone()), self.path.exists());
         }
         result.ok()
     }
@@ -149,13 +153,14 @@ pub(super) fn serve_requests(
             file.path = path.clone();
         }
         let (path, is_reload) = (file.path.clone(), *request == LevelRequest::Reload);
+        let was_on_disk = file.was_on_disk;
         file.watch = Watch::new([path.clone()]);
         file.loading = Some(jobs.spawn(Priority::File, async move {
             // A file that was just deleted is news, and no cue to go back to the built-in one.
-            if is_reload && !path.exists() {
+            if is_reload && was_on_disk && !path.exists() {
                 Level::load(path)
             } else {
-                Level::load_with(path, assets::read)
+                assets::level(&path)
             }
         }));
     }

@@ -1,7 +1,6 @@
-//! Messages over the level: the hint, the pause, the verdict, and what is wrong with a file.
+//! Messages over the level: the hint, the pause, and what is wrong with a file.
 
 use super::{
-    key_bar::key_label,
     minimap,
     theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
 };
@@ -9,7 +8,7 @@ use crate::{
     game::{
         draw::{Art, Cell, OtherArt},
         files::LevelFile,
-        play::{Command, MAX_HEARTS, Score, Switches, Verdict},
+        play::{Score, Switches},
         view::View,
     },
     rules::CurrentLevel,
@@ -17,78 +16,53 @@ use crate::{
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{self, Align2, RichText},
+    egui::{self, Align2, RichText, TextFormat, text::LayoutJob},
 };
 
-/// The seconds for which a level's hint shows.
-const HINT_TIME: f32 = 6.0;
+/// The seconds for which a level's hint lingers once it has begun.
+const HINT_TIME: f32 = 1.5;
 
 pub(super) fn announce(
     mut contexts: EguiContexts,
     (level, file, view): (Res<CurrentLevel>, Res<LevelFile>, Res<View>),
     (score, switches): (Res<Score>, Res<Switches>),
-    mut commands: MessageWriter<Command>,
 ) -> Result {
-    let context = contexts.ctx_mut()?;
-    if let Some(verdict) = score.verdict {
-        let next = format!("next level in {:.0}", score.countdown().ceil().max(1.0));
-        let (title, colour, key, action, command) = match verdict {
-            Verdict::Won => ("All the loot is yours!", GOLD, "N", &*next, Command::Step(1)),
-            Verdict::WonAll => {
-                ("Every hoard is plundered!", GOLD, "N", "start over", Command::Step(1))
-            }
-            Verdict::Lost => ("Caught!", DANGER, "R", "try again", Command::Restart),
-        };
-        let drop = 40.0 * (1.0 - (score.since_verdict * 5.0).min(1.0)).powi(2);
-        theme::floating("verdict", Align2::CENTER_TOP, Vec2::new(0.0, view.size().y * 0.2 - drop))
-            .show(context, |ui| {
-                theme::plate().inner_margin(20).show(ui, |ui| {
-                    let title =
-                        ui.painter().layout_no_wrap(title.into(), theme::pixel_font(32.0), colour);
-                    ui.set_width(title.size().x.max(340.0));
-                    ui.vertical_centered(|ui| {
-                        ui.label(title);
-                        let (loot, hearts) = (score.collected, score.hearts);
-                        let tally = format!(
-                            "{loot} treasure · {:.1} s · {hearts}/{MAX_HEARTS} hearts",
-                            score.seconds
-                        );
-                        ui.add_space(4.0);
-                        ui.label(pixel(tally, QUIET));
-                        ui.add_space(12.0);
-                        ui.spacing_mut().button_padding = egui::vec2(14.0, 6.0);
-                        if ui.button(key_label(key, action, TEXT)).clicked() {
-                            commands.write(command);
-                        }
-                    });
-                });
-            });
+    let hint = level.hint.as_deref().filter(|_| score.seconds < HINT_TIME);
+    let (note, prompt, opacity) = match *switches {
+        Switches { building: true, .. } => (None, Some("Click where the barricade goes."), 1.0),
+        Switches { waiting: true, .. } => {
+            (hint, Some("Nothing moves until your first click, or Space."), 1.0)
+        }
+        Switches { paused: true, .. } => (Some("Paused. You can still give orders."), None, 1.0),
+        _ => (hint, None, 2.0 * (HINT_TIME - score.seconds)),
+    };
+    if note.or(prompt).is_none() || file.error().is_some() || score.verdict.is_some() {
         return Ok(());
     }
-
-    let hint = level.hint.as_deref().filter(|_| score.seconds < HINT_TIME);
-    let note = if switches.paused { Some("Paused") } else { hint };
-    if let Some(note) = note.filter(|_| file.error().is_none()) {
-        // Clicks go through it: it lies over the level just as the player starts.
-        let area = theme::floating("note", Align2::CENTER_TOP, Vec2::new(0.0, 50.0));
-        area.interactable(false).show(context, |ui| {
-            ui.set_opacity(if switches.paused {
-                1.0
-            } else {
-                (2.0 * (HINT_TIME - score.seconds)).min(1.0)
-            });
-            let text = note.chars().take(300).collect();
-            let beside_minimap =
-                if view.shows_all() { 0.0 } else { 2.0 * minimap::SHARE * view.size().y + 20.0 };
-            let text = ui.painter().layout(
-                text,
-                theme::pixel_font(16.0),
-                TEXT,
-                view.size().x - 60.0 - beside_minimap,
-            );
-            theme::plate().show(ui, |ui| ui.label(text));
-        });
+    let mut text = LayoutJob::default();
+    for (line, colour) in [(note, TEXT), (prompt, GOLD)] {
+        let Some(line) = line else { continue };
+        let line = "\n".chars().filter(|_| !text.is_empty()).chain(line.chars().take(300));
+        text.append(
+            &String::from_iter(line),
+            0.0,
+            TextFormat::simple(theme::pixel_font(16.0), colour),
+        );
     }
+    let beside_minimap =
+        if view.shows_all() { 0.0 } else { 2.0 * minimap::SHARE * view.size().y + 20.0 };
+    (text.wrap.max_width, text.halign) =
+        (view.size().x - 60.0 - beside_minimap, egui::Align::Center);
+    // Clicks go through it: it lies over the level just as the player starts.
+    let area = theme::floating("note", Align2::CENTER_TOP, Vec2::new(0.0, 44.0));
+    area.interactable(false).show(contexts.ctx_mut()?, |ui| {
+        ui.set_opacity(opacity.min(1.0));
+        let text = ui.painter().layout_job(text);
+        theme::plate().show(ui, |ui| {
+            let (area, _) = ui.allocate_exact_size(text.size(), egui::Sense::hover());
+            ui.painter().galley(area.center_top(), text, TEXT);
+        });
+    });
     Ok(())
 }
 

@@ -6,48 +6,46 @@ use crate::game::{
     play::{Command, Switches},
     view::View,
 };
+use crate::rules::CurrentLevel;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
     egui::{self, Align2, Color32, text::LayoutJob},
 };
 
-/// A window narrower than this many points gets two rows.
-const ROOM_FOR_ONE_ROW: f32 = 1200.0;
+/// A window narrower than this many points has room only for the keys of play.
+const ROOM_FOR_ALL: f32 = 1000.0;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    view: Res<View>,
-    switches: Res<Switches>,
+    (view, level, switches): (Res<View>, Res<CurrentLevel>, Res<Switches>),
     mut commands: MessageWriter<Command>,
 ) -> Result {
+    let (is_roomy, builds) = (view.size().x >= ROOM_FOR_ALL, level.barricades > 0);
+    let pause = if switches.waiting { "start" } else { "pause" };
     let keys = [
-        ("Tab", "watch A*", Command::Toggle(Mode::Inspect), false),
-        ("E", "edit", Command::Toggle(Mode::Edit), false),
-        ("L", "levels", Command::Pick, false),
-        ("Space", "pause", Command::Pause, switches.paused),
-        ("R", "restart", Command::Restart, false),
-        ("P", "previous", Command::Step(-1), false),
-        ("N", "next", Command::Step(1), false),
-        ("I", "invulnerable", Command::Shield, switches.shielded),
-        ("H", "horde", Command::Horde, false),
-        ("O", "routes", Command::Overlay, switches.overlay),
+        (true, "Esc", "menu", Command::Menu, false),
+        (true, "Space", pause, Command::Pause, switches.paused),
+        (builds, "B", "barricade", Command::Build, switches.building),
+        (true, "R", "restart", Command::Restart, false),
+        (is_roomy, "L", "levels", Command::Pick, false),
+        (is_roomy, "O", "routes", Command::Overlay, switches.overlay),
+        (is_roomy || !builds, "Tab", "watch A*", Command::Toggle(Mode::Inspect), false),
+        (true, "E", "edit", Command::Toggle(Mode::Edit), false),
+        (switches.shielded && is_roomy, "I", "invulnerable", Command::Shield, true),
     ];
-    let per_row = if view.size().x >= ROOM_FOR_ONE_ROW { keys.len() } else { 5 };
     let area = theme::floating("keys", Align2::CENTER_BOTTOM, Vec2::new(0.0, 8.0));
     area.show(contexts.ctx_mut()?, |ui| {
         theme::plate().show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            for row in keys.chunks(per_row) {
-                ui.horizontal(|ui| {
-                    for &(key, action, command, is_on) in row {
-                        let text = key_label(key, action, if is_on { TEXT } else { QUIET });
-                        if ui.add(egui::Button::selectable(is_on, text)).clicked() {
-                            commands.write(command);
-                        }
+            ui.horizontal(|ui| {
+                for (_, key, action, command, is_on) in keys.into_iter().filter(|key| key.0) {
+                    let text = key_label(key, action, if is_on { TEXT } else { QUIET });
+                    if ui.add(egui::Button::selectable(is_on, text)).clicked() {
+                        commands.write(command);
                     }
-                });
-            }
+                }
+            });
         });
     });
     Ok(())

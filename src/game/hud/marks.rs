@@ -2,13 +2,13 @@
 
 use super::theme::{self, DANGER, GOLD, TEXT};
 use crate::{
-    agents::{NavGrid, Navigator, Packs},
+    agents::{Itinerary, NavGrid, Navigator, Packs},
     game::{
-        play::{Gesture, Happening, Switches},
+        play::{Gesture, Switches, stops},
         view::{Pointer, View},
     },
     grid::Tile,
-    rules::Enemy,
+    rules::{CurrentLevel, Deed, Happening, Intent, Lookout, Purpose, Selected},
 };
 use bevy::prelude::*;
 use bevy_egui::{
@@ -20,27 +20,53 @@ use bevy_egui::{
 const ARROW_SPACING: f32 = 24.0;
 /// The seconds for which a hit reddens the window's edge.
 const FLASH: f32 = 0.45;
+/// The seconds for which all the enemies' ways show after a barricade goes up.
+const GLIMPSE: f32 = 2.5;
+/// Among more enemies than this, no route is drawn unasked.
+const FEW: usize = 15;
 
 pub(super) fn draw(
     mut contexts: EguiContexts,
     (view, pointer, gesture): (Res<View>, Res<Pointer>, Res<Gesture>),
     (grid, packs, switches): (Res<NavGrid>, Res<Packs>, Res<Switches>),
-    time: Res<Time<Real>>,
+    (time, level): (Res<Time<Real>>, Res<CurrentLevel>),
     mut happenings: MessageReader<Happening>,
-    enemies: Query<(&Transform, &Navigator), With<Enemy>>,
-    mut flash: Local<f32>,
+    enemies: Query<(&Transform, &Navigator, &Intent, Has<Lookout>)>,
+    (mut flash, mut glimpse): (Local<f32>, Local<f32>),
 ) -> Result {
     let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
-    if switches.overlay {
+    *glimpse -= time.delta_secs();
+    for Happening(deed, _) in happenings.read() {
+        match deed {
+            Deed::Hit => *flash = 1.0,
+            Deed::Built => *glimpse = GLIMPSE,
+            _ => {}
+        }
+    }
+    let shows_all = switches.overlay || *glimpse > 0.0;
+    if shows_all {
         draw_fields(&painter, &view, &packs);
-        for (transform, navigator) in enemies.iter().filter(|(_, way)| !way.waypoints().is_empty())
-        {
-            let points = [grid.from_world(transform.translation.xy())]
-                .into_iter()
-                .chain(navigator.waypoints().iter().copied());
-            let line: Vec<_> = points.map(|point| theme::pos(view.to_screen(point))).collect();
-            painter.line(line.clone(), (4.0, Color32::from_black_alpha(90)));
-            painter.line(line, (2.0, DANGER));
+    }
+    let watched = if shows_all || enemies.iter().len() <= FEW { usize::MAX } else { 0 };
+    for (transform, navigator, intent, is_lookout) in enemies.iter().take(watched) {
+        // The player has to see a route to bend it, and an ambush to dodge it.
+        let is_telling = match intent.purpose {
+            Purpose::Go(_) => !is_lookout,
+            Purpose::Hunt | Purpose::Chase(_) => level.barricades > 0,
+            _ => false,
+        };
+        let start = [grid.from_world(transform.translation.xy())];
+        let legs = navigator
+            .legs()
+            .enumerate()
+            .filter(|(_, leg)| !leg.1.is_empty() && (shows_all || is_telling));
+        for (index, (_, points)) in legs {
+            let points = start.iter().filter(|_| index == 0).chain(points);
+            let line: Vec<_> = points.map(|&point| theme::pos(view.to_screen(point))).collect();
+            let strength = if shows_all { 1.0 } else { 0.7 };
+            painter
+                .line(line.clone(), (4.0, Color32::from_black_alpha(90).gamma_multiply(strength)));
+            painter.line(line, (2.0, DANGER.gamma_multiply(strength)));
         }
     }
 
@@ -53,15 +79,29 @@ pub(super) fn draw(
         painter.rect_stroke(area, 3, (2.0, colour.gamma_multiply(0.45)), StrokeKind::Inside);
     }
 
-    if happenings.read().filter(|happening| matches!(happening, Happening::Hit(_))).count() > 0 {
-        *flash = 1.0;
-    }
     if *flash > 0.0 {
         for width in [8.0, 20.0, 40.0] {
             let colour = Color32::from_rgb(200, 30, 30).gamma_multiply(0.25 * *flash);
             painter.rect_stroke(painter.clip_rect(), 0, (width, colour), StrokeKind::Inside);
         }
         *flash -= time.delta_secs() / FLASH;
+    }
+    Ok(())
+}
+
+/// The numbers of the first selected orc's queued stops.
+pub(super) fn number_stops(
+    mut contexts: EguiContexts,
+    view: Res<View>,
+    queues: Query<&Itinerary, With<Selected>>,
+) -> Result {
+    let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
+    let stops = Vec::from_iter(stops(None, queues.iter().next()).take(99));
+    // Where two share a tile, the earlier is on top.
+    for (index, stop) in stops.iter().enumerate().rev().filter(|_| stops.len() > 1) {
+        let at = theme::pos(view.to_screen(stop.centre() + Vec2::new(-0.45, -0.55)));
+        painter.circle(at, 10.0, theme::PANEL, (1.0, GOLD));
+        painter.text(at, egui::Align2::CENTER_CENTER, index + 1, theme::pixel_font(16.0), GOLD);
     }
     Ok(())
 }

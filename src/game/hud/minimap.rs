@@ -4,8 +4,8 @@ use super::theme::{self, DANGER, GOLD, TEXT};
 use crate::{
     agents::NavGrid,
     game::{draw::Overview, view::View},
-    level::MarkerKind,
-    rules::Home,
+    level::Role,
+    rules::{CurrentLevel, Home},
 };
 use bevy::prelude::*;
 use bevy_egui::{
@@ -21,7 +21,7 @@ const MOST_ENEMIES: usize = 600;
 pub(super) fn show(
     mut contexts: EguiContexts,
     overview: Res<Overview>,
-    grid: Res<NavGrid>,
+    (grid, level): (Res<NavGrid>, Res<CurrentLevel>),
     units: Query<(&Home, &Transform)>,
     mut view: ResMut<View>,
 ) -> Result {
@@ -47,9 +47,9 @@ pub(super) fn show(
             let stride = units.iter().len() / MOST_ENEMIES + 1;
             let mut dots: Vec<_> = (units.iter().enumerate())
                 .filter_map(|(index, (home, transform))| {
-                    let (side, colour) = match home.kind {
-                        MarkerKind::Player => (5, Color32::WHITE),
-                        MarkerKind::Treasure => (4, GOLD),
+                    let (side, colour) = match level.legend().role(home.kind) {
+                        Role::Orc => (5, Color32::WHITE),
+                        Role::Treasure | Role::Key(_) => (4, GOLD),
                         _ => (index % stride == 0).then_some((2, DANGER))?,
                     };
                     Some((side, colour, on_map(grid.from_world(transform.translation.xy()))))

@@ -1,12 +1,15 @@
-//! The panels of play: status, keys, banners, errors, the minimap, and marks over the level.
+//! The panels of play: status, keys, banners, the verdict, the menu, the minimap, and marks over the level.
 
 mod banners;
 mod fonts;
 mod key_bar;
 mod marks;
+mod menu;
 mod minimap;
+mod sight;
 mod status;
 pub mod theme;
+mod verdict;
 
 pub(super) use {banners::show_error, key_bar::key_label};
 
@@ -20,11 +23,20 @@ use bevy_egui::{EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 pub struct Prepare;
 
 pub(super) fn plugin(app: &mut App) {
-    let in_play = (marks::draw, status::show, key_bar::show, banners::announce);
+    let in_play = (
+        marks::draw,
+        marks::number_stops,
+        status::show,
+        key_bar::show,
+        banners::announce,
+        verdict::show,
+    );
     let panels = (
+        sight::draw.run_if(not(in_state(Mode::Inspect))),
         in_play.chain().run_if(in_state(Mode::Play)),
         minimap::show.run_if(not(in_state(Mode::Inspect))),
         banners::report_errors,
+        menu::show,
     );
     app.add_plugins(EguiPlugin::default())
         .add_systems(Update, status::title_window)

@@ -1,4 +1,4 @@
-//! The top of the window: hearts, treasure, the level's name and the last search.
+//! The top of the window: hearts, treasure, the time, the level's name and the last search.
 
 use super::theme::{self, GOLD, QUIET, TEXT, Theme, pixel};
 use crate::{
@@ -6,10 +6,10 @@ use crate::{
     game::{
         draw::{Art, Cell},
         files::LevelFile,
-        play::{MAX_HEARTS, Score},
+        play::Score,
         view::View,
     },
-    rules::{CurrentLevel, Enemy, Selected, Treasure},
+    rules::{Barricades, CurrentLevel, Enemy, Selected, Treasure},
 };
 use bevy::prelude::*;
 use bevy_egui::{
@@ -19,11 +19,14 @@ use bevy_egui::{
 
 /// A window narrower than this many points has no room for both the name and the last search.
 const ROOM_FOR_NAME: f32 = 1100.0;
+/// Fewer enemies than this need no counting.
+const MANY: usize = 10;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
     (theme, art, view): (Res<Theme>, Res<Art>, Res<View>),
     (level, file, score): (Res<CurrentLevel>, Res<LevelFile>, Res<Score>),
+    barricades: Barricades,
     treasure: Query<(), With<Treasure>>,
     enemies: Query<(), With<Enemy>>,
     selected: Query<&Navigator, With<Selected>>,
@@ -34,16 +37,21 @@ pub(super) fn show(
         theme::plate().inner_margin(egui::Margin::symmetric(6, 1)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
-                for heart in 0..MAX_HEARTS {
-                    let cell = if heart < score.hearts { Cell::HEART } else { Cell::EMPTY_HEART };
+                let (hearts, is_few) = (score.hearts(&level), level.hearts <= 5);
+                for heart in (0..level.hearts).filter(|_| is_few) {
+                    let cell = if heart < hearts { Cell::HEART } else { Cell::EMPTY_HEART };
                     ui.add(theme.icon(&art, cell, 32.0));
                 }
                 let (total, enemies) = (score.collected + treasure.count(), enemies.count());
+                let par = level.par.map_or(String::new(), |par| format!("/{par}"));
                 let counts = [
-                    (Cell::TREASURE, total, format!("{}/{total}", score.collected)),
-                    (Cell::HELM, enemies, enemies.to_string()),
+                    (Cell::HEART, !is_few, hearts.to_string()),
+                    (Cell::TREASURE, total > 0, format!("{}/{total}", score.collected)),
+                    (Cell::BARRICADE, level.barricades > 0, barricades.left().to_string()),
+                    (Cell::HELM, enemies >= MANY, enemies.to_string()),
+                    (Cell::HOURGLASS, total > 0, format!("{}{par}", score.seconds as u32)),
                 ];
-                for (icon, _, text) in counts.into_iter().filter(|count| count.1 > 0) {
+                for (icon, _, text) in counts.into_iter().filter(|count| count.1) {
                     ui.add_space(10.0);
                     ui.add(theme.icon(&art, icon, 32.0));
                     ui.add_space(3.0);
@@ -55,17 +63,22 @@ pub(super) fn show(
     });
 
     if view.size().x >= ROOM_FOR_NAME || last_search.is_none() {
-        theme::floating("name", Align2::CENTER_TOP, Vec2::new(0.0, 10.0)).show(context, |ui| {
+        let is_roomy = view.size().x >= ROOM_FOR_NAME;
+        let (side, inset) =
+            if is_roomy { (Align2::CENTER_TOP, 0.0) } else { (Align2::RIGHT_TOP, 8.0) };
+        theme::floating("name", side, Vec2::new(inset, 10.0)).show(context, |ui| {
             let name: String = name(&level, &file).chars().take(28).collect();
             theme::plate().show(ui, |ui| ui.add(egui::Label::new(pixel(name, GOLD)).extend()));
         });
     }
 
-    let earlier = last_search.filter(|_| !level.is_changed());
+    let earlier = last_search.filter(|_| !level.is_changed() && score.seconds > 0.0);
     *last_search = selected.iter().find_map(Navigator::last_search).or(earlier);
     if let Some(SearchReport { cost, expanded, time }) = *last_search {
         theme::floating("search", Align2::RIGHT_TOP, Vec2::new(8.0, 10.0)).show(context, |ui| {
-            let text = format!("cost {cost:.1} · {expanded} expanded · {time:.0?}");
+            let cost =
+                if view.size().x < 800.0 { String::new() } else { format!("cost {cost:.1} · ") };
+            let text = format!("{cost}{expanded} expanded · {time:.0?}");
             theme::plate().show(ui, |ui| ui.add(egui::Label::new(pixel(text, QUIET)).extend()));
         });
     }

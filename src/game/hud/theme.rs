@@ -68,6 +68,32 @@ pub fn floating(name: &'static str, side: egui::Align2, inset: Vec2) -> egui::Ar
     egui::Area::new(name.into()).anchor(side, offset).fade_in(false)
 }
 
+/// Shows `contents` under a title, over a dimmed level. Says whether Escape was pressed.
+pub fn modal(
+    context: &egui::Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut egui::Ui),
+) -> bool {
+    let id = egui::Id::new(title);
+    let frame = plate().fill(PANEL).inner_margin(18);
+    let area = egui::Modal::default_area(id).fade_in(false);
+    // The key that opened it must not also close it.
+    let was_shown = context.memory(|memory| memory.areas().visible_last_frame(&area.layer()));
+    let modal = egui::Modal::new(id)
+        .area(area)
+        .frame(frame)
+        .backdrop_color(egui::Color32::from_black_alpha(140));
+    modal.show(context, |ui| {
+        ui.set_width(width);
+        ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
+        ui.spacing_mut().button_padding = egui::vec2(12.0, 5.0);
+        ui.label(egui::RichText::new(title).font(pixel_font(32.0)).color(GOLD));
+        contents(ui);
+    });
+    was_shown && context.input(|input| input.key_pressed(egui::Key::Escape))
+}
+
 /// A screen position as egui's.
 pub fn pos(screen: Vec2) -> egui::Pos2 {
     egui::pos2(screen.x, screen.y)

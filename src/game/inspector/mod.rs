@@ -23,7 +23,7 @@ use crate::{
     level::{GraphFile, Level, LevelError},
     rules::{CurrentLevel, Selected},
 };
-use bevy::{asset::AssetEventSystems, camera::visibility::RenderLayers, prelude::*};
+use bevy::{asset::AssetEventSystems, prelude::*};
 use bevy_egui::{EguiContexts, EguiPostUpdateSet, EguiPrimaryContextPass};
 use canvas::{Canvas, Sprites};
 use model::{Lesson, Scene, Session};
@@ -69,8 +69,6 @@ pub(super) fn plugin(app: &mut App) {
         // frame never does.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Update, update.chain().in_set(super::Frame::Draw))
-        .add_systems(OnEnter(Mode::Inspect), show_world(RenderLayers::none()))
-        .add_systems(OnExit(Mode::Inspect), show_world(RenderLayers::default()))
         .add_systems(
             EguiPrimaryContextPass,
             show.after(hud::Prepare).run_if(in_state(Mode::Inspect).and_then(theme::is_ready)),
@@ -128,13 +126,6 @@ pub fn is_graph(path: &Path) -> bool {
 fn read(path: &Path, jobs: &Jobs) -> Job<Result<Lesson, LevelError>> {
     let path = path.to_owned();
     jobs.spawn(Priority::File, async move { Lesson::read(&path) })
-}
-
-/// The inspector draws its own maps, so the world behind them would be wasted work.
-fn show_world(layers: RenderLayers) -> impl Fn(Query<Entity, With<Camera2d>>, Commands) {
-    move |cameras, mut commands| {
-        cameras.iter().for_each(|camera| _ = commands.entity(camera).insert(layers.clone()));
-    }
 }
 
 fn open_files(

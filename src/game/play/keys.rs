@@ -1,9 +1,11 @@
 //! The keys of play, and what they do. The HUD's buttons send the same commands.
 
+use super::Score;
 use crate::{
     agents::{Body, NavGrid},
     game::{
         Mode,
+        data::Progress,
         files::{LevelFile, LevelRequest},
         view::Keys,
     },
@@ -18,7 +20,7 @@ const HORDE: usize = 1000;
 pub enum Command {
     /// Enters a mode, or leaves it for play.
     Toggle(Mode),
-    /// Stops or resumes time.
+    /// Stops or resumes time, or starts a level that waits.
     Pause,
     /// Starts the level afresh.
     Restart,
@@ -32,11 +34,21 @@ pub enum Command {
     Horde,
     /// Shows or hides the enemies' routes.
     Overlay,
+    /// Makes the next click drop a barricade, or not.
+    Build,
+    /// Silences the game, or not.
+    Mute,
+    /// Shows the menu.
+    Menu,
 }
 
 /// What the player has switched on.
-#[derive(Resource, Clone, Copy, Debug, Default)]
+#[derive(Resource, Clone, Copy, Debug)]
 pub struct Switches {
+    /// The level has not begun.
+    pub waiting: bool,
+    /// The next click drops a barricade.
+    pub building: bool,
     /// Time stands still.
     pub paused: bool,
     /// Time stands still behind a dialog.
@@ -47,25 +59,49 @@ pub struct Switches {
     pub overlay: bool,
 }
 
-pub(super) fn press(keys: Keys, mode: Res<State<Mode>>, mut commands: MessageWriter<Command>) {
+impl Default for Switches {
+    fn default() -> Self {
+        let [building, paused, interrupted, shielded, overlay] = [false; _];
+        Self { waiting: true, building, paused, interrupted, shielded, overlay }
+    }
+}
+
+impl Switches {
+    /// Starts the level, if it waits.
+    pub fn begin(&mut self) {
+        if std::mem::take(&mut self.waiting) {
+            debug!("hunt began");
+        }
+    }
+}
+
+pub(super) fn press(
+    (keys, mode, switches): (Keys, Res<State<Mode>>, Res<Switches>),
+    mut commands: MessageWriter<Command>,
+) {
     let always = [
-        (KeyCode::Tab, Command::Toggle(Mode::Inspect)),
-        (KeyCode::KeyE, Command::Toggle(Mode::Edit)),
+        (keys.pressed(KeyCode::Tab), Command::Toggle(Mode::Inspect)),
+        (keys.typed('e'), Command::Toggle(Mode::Edit)),
+        (keys.typed('m'), Command::Mute),
     ];
     let in_play = [
-        (KeyCode::Space, Command::Pause),
-        (KeyCode::KeyR, Command::Restart),
-        (KeyCode::KeyN, Command::Step(1)),
-        (KeyCode::KeyP, Command::Step(-1)),
-        (KeyCode::KeyL, Command::Pick),
-        (KeyCode::KeyI, Command::Shield),
-        (KeyCode::KeyH, Command::Horde),
-        (KeyCode::KeyO, Command::Overlay),
+        (
+            keys.pressed(KeyCode::Escape),
+            if switches.building { Command::Build } else { Command::Menu },
+        ),
+        (keys.pressed(KeyCode::Space), Command::Pause),
+        (keys.pressed(KeyCode::Enter) && switches.waiting, Command::Pause),
+        (keys.typed('r'), Command::Restart),
+        (keys.typed('n'), Command::Step(1)),
+        (keys.typed('p'), Command::Step(-1)),
+        (keys.typed('l'), Command::Pick),
+        (keys.typed('i'), Command::Shield),
+        (keys.typed('h'), Command::Horde),
+        (keys.typed('o'), Command::Overlay),
     ];
     let bindings =
         always.into_iter().chain(in_play.into_iter().filter(|_| *mode.get() == Mode::Play));
-    commands
-        .write_batch(bindings.filter(|(key, _)| keys.pressed(*key)).map(|(_, command)| command));
+    commands.write_batch(bindings.filter_map(|(is_down, command)| is_down.then_some(command)));
 }
 
 pub(super) fn obey(
@@ -74,9 +110,8 @@ pub(super) fn obey(
     file: Res<LevelFile>,
     grid: Option<Res<NavGrid>>,
     orcs: Query<&Body, With<Player>>,
-    mut switches: ResMut<Switches>,
+    (mut switches, mut score, mut progress): (ResMut<Switches>, ResMut<Score>, ResMut<Progress>),
     mut next_mode: ResMut<NextState<Mode>>,
-    mut time: ResMut<Time<Virtual>>,
     mut commands: Commands,
 ) {
     for command in asked.read() {
@@ -84,8 +119,17 @@ pub(super) fn obey(
             Command::Toggle(other) => {
                 next_mode.set(if *mode.get() == other { Mode::Play } else { other })
             }
+            Command::Pause if switches.waiting && *mode.get() == Mode::Play => switches.begin(),
             Command::Pause => switches.paused ^= true,
-            Command::Shield => switches.shielded ^= true,
+            Command::Build => switches.building ^= true,
+            Command::Mute => progress.muted ^= true,
+            Command::Shield => {
+                switches.shielded ^= true;
+                // Whoever turns it on wants to watch the chase.
+                if switches.shielded {
+                    switches.begin();
+                }
+            }
             Command::Overlay => switches.overlay ^= true,
             Command::Restart if let Some(path) = file.left_behind() => {
                 commands.write_message(LevelRequest::Open(path.into()));
@@ -95,17 +139,16 @@ pub(super) fn obey(
                 _ = commands.write_message(LevelRequest::Open(file.neighbour(steps)))
             }
             // The editor has the dialogs.
-            Command::Pick => {}
+            Command::Pick | Command::Menu => {}
             Command::Horde => {
                 let Some(grid) = &grid else { continue };
                 let orcs: Vec<_> = orcs.iter().map(Body::tile).collect();
                 scatter_enemies(&mut commands, grid, &orcs, HORDE, &mut fastrand::Rng::new());
+                if score.verdict.is_none() {
+                    score.cheat = Some("knights were added");
+                }
+                switches.begin();
             }
         }
-    }
-    if switches.paused || switches.interrupted || *mode.get() == Mode::Inspect {
-        time.pause()
-    } else {
-        time.unpause()
     }
 }

@@ -1,32 +1,45 @@
-//! Playing: the keys, selecting and ordering the orcs, and the score.
+//! Playing: the keys, selecting and ordering the orcs, barricades, fights and the score.
 
+mod building;
+mod combat;
 mod keys;
 mod orders;
 mod score;
 
+pub use combat::KnockedOut;
 pub use keys::{Command, Switches};
-pub use orders::Gesture;
-pub use score::{Happening, MAX_HEARTS, Score, Verdict};
+pub use orders::{Gesture, stops};
+pub use score::{Score, Verdict};
 
 use super::{Frame, Mode};
-use crate::{agents::NavSet, rules::ApplyLevel};
+use crate::{
+    agents::{NavGrid, NavSet},
+    rules::{ApplyLevel, Frozen, is_running},
+};
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     let act = (
         keys::press,
         keys::obey,
-        orders::point_and_click.run_if(may_order),
+        (building::build, orders::point_and_click)
+            .chain()
+            .run_if(may_order.and_then(resource_exists::<NavGrid>)),
         drop_gesture.run_if(not(may_order)),
     );
+    let after_loading = ((score::start_afresh, stop_time).chain(), orders::keep_a_selection);
+    let in_play =
+        (combat::fight.run_if(may_order), score::count).chain().run_if(in_state(Mode::Play));
     app.init_resource::<Switches>()
         .init_resource::<Score>()
         .init_resource::<Gesture>()
         .add_message::<Command>()
-        .add_message::<Happening>()
         .add_systems(PreUpdate, act.chain().in_set(Frame::Act))
-        .add_systems(PreUpdate, (score::start_afresh, orders::keep_a_selection).after(ApplyLevel))
-        .add_systems(FixedUpdate, score::count.run_if(in_state(Mode::Play)).after(NavSet::Move));
+        .add_systems(PreUpdate, after_loading.after(ApplyLevel))
+        .add_systems(
+            FixedUpdate,
+            (combat::come_round, in_play).chain().run_if(is_running).after(NavSet::Move),
+        );
 }
 
 fn may_order(mode: Res<State<Mode>>, score: Res<Score>) -> bool {
@@ -35,4 +48,14 @@ fn may_order(mode: Res<State<Mode>>, score: Res<Score>) -> bool {
 
 fn drop_gesture(mut gesture: ResMut<Gesture>) {
     *gesture = Gesture::None;
+}
+
+/// In a pause the fixed steps go on, so that orders get their routes. Behind a dialog they needn't.
+fn stop_time(
+    (mode, switches): (Res<State<Mode>>, Res<Switches>),
+    (mut frozen, mut time): (ResMut<Frozen>, ResMut<Time<Virtual>>),
+) {
+    let is_hidden = switches.interrupted || *mode.get() == Mode::Inspect;
+    frozen.0 = is_hidden || switches.paused || (switches.waiting && *mode.get() == Mode::Play);
+    if is_hidden { time.pause() } else { time.unpause() }
 }

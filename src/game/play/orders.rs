@@ -1,10 +1,11 @@
 //! Turns clicks into selections and orders.
 
+use super::Switches;
 use crate::{
-    agents::{Body, Itinerary, MoveTo},
+    agents::{Body, Goal, Itinerary, MoveTo},
     game::view::{Keys, Pointer, View},
     grid::Tile,
-    rules::{Player, Selected},
+    rules::{Deed, Happening, Player, Selected},
 };
 use bevy::prelude::*;
 
@@ -45,13 +46,14 @@ pub(super) fn point_and_click(
     view: Res<View>,
     pointer: Res<Pointer>,
     keys: Keys,
-    mut gesture: ResMut<Gesture>,
+    (mut gesture, mut switches): (ResMut<Gesture>, ResMut<Switches>),
     orcs: Query<(Entity, &Body), With<Player>>,
     mut selection: Query<(Entity, Option<&mut Itinerary>, Option<&MoveTo>), With<Selected>>,
     mut commands: Commands,
 ) {
     let (now, screen) = (time.elapsed_secs(), pointer.screen.unwrap_or_default());
-    let (mut goal, mut picked) = (None, None);
+    let (mut goal, mut picked) = (pointer.right_clicked.map(Tile::containing), None);
+    let was_steering = matches!(*gesture, Gesture::Steering { .. }) && pointer.pressed.is_none();
     match (pointer.pressed, orcs.iter().len()) {
         (Some(at), 0 | 1) => {
             goal = Some(Tile::containing(at));
@@ -108,6 +110,10 @@ pub(super) fn point_and_click(
         }
     }
     let Some(goal) = goal else { return };
+    switches.begin();
+    if !was_steering {
+        commands.write_message(Happening(Deed::Ordered, goal.centre()));
+    }
     for (orc, itinerary, order) in &mut selection {
         match (itinerary, order) {
             (Some(mut itinerary), _) if keys.shift() => itinerary.stops.push_back(goal.into()),
@@ -117,6 +123,14 @@ pub(super) fn point_and_click(
             _ => _ = commands.entity(orc).insert(MoveTo(goal)),
         }
     }
+}
+
+/// The tiles that an orc has been sent to, the next one first.
+pub fn stops(order: Option<&MoveTo>, itinerary: Option<&Itinerary>) -> impl Iterator<Item = Tile> {
+    let queued = itinerary.into_iter().flat_map(|itinerary| &itinerary.stops);
+    let queued =
+        queued.filter_map(|stop| if let Goal::Tile(at) = stop { Some(at.tile) } else { None });
+    order.map(|order| order.0).into_iter().chain(queued)
 }
 
 /// All orcs are selected at the start, and whenever the selected ones are gone.

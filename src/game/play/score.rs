@@ -1,29 +1,25 @@
-//! Hearts, treasure, winning and losing.
+//! Hearts, treasure, stars, winning and losing.
 
 use super::{Command, Switches};
 use crate::{
-    agents::{Agent, Body, Itinerary, MoveTo, NavGrid},
-    game::files::LevelFile,
-    rules::{Enemy, Grace, Home, Player, Restart, Treasure},
+    agents::{Body, Itinerary, MoveTo},
+    game::{
+        data::{Progress, Record},
+        files::LevelFile,
+    },
+    level::Level,
+    rules::{CurrentLevel, Deed, GRAB, Happening, Home, Player, Restart, Treasure},
 };
 use bevy::prelude::*;
 
-/// The hearts at the start of a level.
-pub const MAX_HEARTS: u8 = 3;
-/// The seconds after a hit in which no other counts.
-const RECOVERY: f32 = 1.8;
 /// The seconds between a win and the next level.
-const CELEBRATION: f32 = 4.0;
-/// Bodies with a gap below this many tiles touch.
-const TOUCH: f32 = 0.08;
-/// An orc collects treasure within this many tiles.
-const GRAB: f32 = 0.75;
+const CELEBRATION: f32 = 6.0;
 
 /// How the level is going.
-#[derive(Resource, Clone, Debug, PartialEq)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct Score {
-    /// The hearts left, shared by all the orcs.
-    pub hearts: u8,
+    /// The hearts lost, which all the orcs share.
+    pub hits: u8,
     /// The treasure collected.
     pub collected: usize,
     /// The seconds left in which a touch does no harm.
@@ -34,31 +30,10 @@ pub struct Score {
     pub seconds: f32,
     /// The seconds since the verdict.
     pub since_verdict: f32,
-}
-
-impl Score {
-    /// Whether all the treasure was collected.
-    pub fn is_won(&self) -> bool {
-        self.verdict.is_some_and(|verdict| verdict != Verdict::Lost)
-    }
-
-    /// The seconds until the next level opens, after a win.
-    pub fn countdown(&self) -> f32 {
-        CELEBRATION - self.since_verdict
-    }
-}
-
-impl Default for Score {
-    fn default() -> Self {
-        Self {
-            hearts: MAX_HEARTS,
-            collected: 0,
-            recovering: 0.0,
-            verdict: None,
-            seconds: 0.0,
-            since_verdict: 0.0,
-        }
-    }
+    /// Why a win wouldn't count.
+    pub cheat: Option<&'static str>,
+    /// After a win, the level's record before it.
+    pub earlier: Option<Record>,
 }
 
 /// How a level ended.
@@ -72,34 +47,55 @@ pub enum Verdict {
     Lost,
 }
 
-/// Something worth showing, at a point in tiles.
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
-pub enum Happening {
-    /// An orc picked up treasure.
-    Collected(Vec2),
-    /// An orc lost a heart.
-    Hit(Vec2),
+impl Score {
+    /// The hearts that are left.
+    pub fn hearts(&self, level: &Level) -> u8 {
+        level.hearts.saturating_sub(self.hits)
+    }
+
+    /// Whether all the treasure was collected.
+    pub fn is_won(&self) -> bool {
+        self.verdict.is_some_and(|verdict| verdict != Verdict::Lost)
+    }
+
+    /// The stars for winning, for losing no heart, and for keeping within the par time.
+    pub fn stars(&self, level: &Level) -> [bool; 3] {
+        let is_quick = level.par.is_none_or(|par| self.time() <= f64::from(par));
+        [true, self.hits == 0, is_quick].map(|is_earned| is_earned && self.is_won())
+    }
+
+    /// The seconds played, in whole tenths.
+    pub fn time(&self) -> f64 {
+        (f64::from(self.seconds) * 10.0).round() / 10.0
+    }
+
+    /// The seconds until the next level opens, after a win.
+    pub fn countdown(&self) -> f32 {
+        CELEBRATION - self.since_verdict
+    }
 }
 
-pub(super) fn start_afresh(mut restarts: MessageReader<Restart>, mut score: ResMut<Score>) {
+pub(super) fn start_afresh(
+    level: Res<CurrentLevel>,
+    mut restarts: MessageReader<Restart>,
+    (mut score, mut switches): (ResMut<Score>, ResMut<Switches>),
+) {
     if restarts.read().count() > 0 {
         *score = Score::default();
+        (switches.waiting, switches.paused, switches.building) = (true, false, false);
+    } else if level.is_changed() && !switches.waiting && score.verdict.is_none() {
+        score.cheat = Some("the level changed on the way");
     }
 }
 
 pub(super) fn count(
-    time: Res<Time>,
-    grid: Res<NavGrid>,
-    grace: Res<Grace>,
-    switches: Res<Switches>,
-    file: Res<LevelFile>,
-    mut score: ResMut<Score>,
-    orcs: Query<(Entity, &Agent, &Body), With<Player>>,
-    enemies: Query<(&Agent, &Body), With<Enemy>>,
+    (time, level): (Res<Time>, Res<CurrentLevel>),
+    (switches, file): (Res<Switches>, Res<LevelFile>),
+    (mut score, mut progress): (ResMut<Score>, ResMut<Progress>),
+    orcs: Query<(Entity, &Body), With<Player>>,
     treasure: Query<(Entity, &Home), With<Treasure>>,
     mut commands: Commands,
 ) {
-    score.recovering = (score.recovering - time.delta_secs()).max(0.0);
     if let Some(verdict) = score.verdict {
         let was_counting = score.countdown() > 0.0;
         score.since_verdict += time.delta_secs();
@@ -109,44 +105,41 @@ pub(super) fn count(
         return;
     }
     score.seconds += time.delta_secs();
+    let cheat = switches.shielded.then_some("the orcs were invulnerable");
+    let is_foreign = file.unsaved || file.left_behind().is_some();
+    score.cheat = score.cheat.or(cheat).or(is_foreign.then_some("the level is not saved"));
 
     let mut left = treasure.iter().len();
     for (chest, home) in &treasure {
         let at = home.tile.centre();
-        if orcs.iter().any(|(_, _, body)| body.position().distance_squared(at) < GRAB * GRAB) {
+        if orcs.iter().any(|(_, body)| body.position().distance_squared(at) < GRAB * GRAB) {
             commands.entity(chest).despawn();
-            commands.write_message(Happening::Collected(at));
+            commands.write_message(Happening(Deed::Collected, at));
             score.collected += 1;
             left -= 1;
         }
     }
 
-    let can_be_hurt = !switches.shielded && score.recovering == 0.0 && grace.is_finished();
-    let is_touched = |orc: &Agent, at: Vec2| {
-        enemies.iter().any(|(enemy, body)| {
-            body.position().distance_squared(at) < (orc.radius + enemy.radius + TOUCH).powi(2)
-                && grid.grid().is_clear(at, body.position(), 0.0)
-        })
-    };
-    if can_be_hurt
-        && let Some((_, _, body)) =
-            orcs.iter().find(|(_, orc, body)| is_touched(orc, body.position()))
-    {
-        commands.write_message(Happening::Hit(body.position()));
-        score.hearts -= 1;
-        score.recovering = RECOVERY;
-    }
-
     let has_won = left == 0 && score.collected > 0;
-    if has_won || score.hearts == 0 {
-        let (levels, open) = file.all_levels();
-        score.verdict = Some(match has_won {
-            true if open == Some(levels.len() - 1) => Verdict::WonAll,
-            true => Verdict::Won,
-            false => Verdict::Lost,
-        });
-        for (orc, ..) in &orcs {
-            commands.entity(orc).remove::<(MoveTo, Itinerary)>();
+    if !has_won && score.hearts(&level) > 0 {
+        return;
+    }
+    let (levels, open) = file.all_levels();
+    let verdict = match has_won {
+        true if open == Some(levels.len() - 1) => Verdict::WonAll,
+        true => Verdict::Won,
+        false => Verdict::Lost,
+    };
+    debug!("{} in {:.1} s", if has_won { "won" } else { "lost" }, score.seconds);
+    (score.verdict, score.earlier, score.recovering) =
+        (Some(verdict), progress.record(file.path()), 0.0);
+    commands.write_message(Happening(if has_won { Deed::Won } else { Deed::Lost }, Vec2::ZERO));
+    orcs.iter().for_each(|(orc, _)| _ = commands.entity(orc).remove::<(MoveTo, Itinerary)>());
+    if has_won && score.cheat.is_none() {
+        let stars = score.stars(&level).into_iter().map(u8::from).sum();
+        progress.add(file.path(), Record { stars, seconds: score.time() });
+        if verdict == Verdict::Won && Progress::is_of_assets(file.path()) {
+            progress.resume_at(&file.neighbour(1));
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{Keys, Pointer, View};
 use crate::{
     agents::{Body, NavGrid},
     game::Mode,
-    rules::{CurrentLevel, PLACEMENT, Restart, Selected},
+    rules::{CurrentLevel, Restart, Selected},
 };
 use bevy::prelude::*;
 
@@ -60,11 +60,12 @@ pub(super) fn obey_input(
         let point = view.centre + pan / view.tile_size();
         view.look_at(point);
     }
-    if keys.pressed(KeyF) {
+    if keys.typed('f') {
         view.reset();
     }
 
-    *wheel += pointer.wheel + f32::from(keys.pressed(Equal)) - f32::from(keys.pressed(Minus));
+    *wheel +=
+        pointer.wheel + f32::from(keys.typed('+') || keys.typed('=')) - f32::from(keys.typed('-'));
     if wheel.abs() >= 1.0 {
         let anchor = pointer.screen.unwrap_or(view.size() / 2.0);
         view.zooming = Some((view.zoom_after(*wheel as i32), anchor));
@@ -120,17 +121,4 @@ pub(super) fn follow(
     };
     view.centre = middle.clamp(low, high) + offset;
     *resting_at = view.centre;
-}
-
-pub(super) fn aim(
-    view: Res<View>,
-    window: Single<&Window>,
-    camera: Single<(&mut Transform, &mut Projection)>,
-) {
-    let (mut transform, mut projection) = camera.into_inner();
-    let middle = PLACEMENT.to_world(view.to_tiles(view.size() / 2.0));
-    transform.set_if_neq(Transform::from_translation(middle.extend(0.0)));
-    if let Projection::Orthographic(projection) = &mut *projection {
-        projection.scale = window.scale_factor() / view.zoom;
-    }
 }

@@ -9,6 +9,11 @@ use bevy::{
 };
 use bevy_egui::{EguiContext, egui};
 
+/// A right button that moves this many points is dragging, and not clicking.
+const DRAG: f32 = 6.0;
+/// The logical pixels that a trackpad scrolls for one notch of a wheel.
+const NOTCH: f32 = 60.0;
+
 /// What the mouse did to the level this frame.
 #[derive(Resource, Clone, Debug, Default)]
 pub struct Pointer {
@@ -22,11 +27,15 @@ pub struct Pointer {
     pub held: bool,
     /// Whether such a hold ended this frame.
     pub released: bool,
+    /// The point in tiles at which the right button was clicked, and not dragged, this frame.
+    pub right_clicked: Option<Vec2>,
     /// How far the right or middle button dragged the level, on screen.
     pub(super) pan: Vec2,
     /// The wheel's turn in notches, positive away from the player.
     pub(super) wheel: f32,
     panning: bool,
+    /// Where the right button went down, until it is dragged.
+    right_press: Option<Vec2>,
 }
 
 impl Pointer {
@@ -52,6 +61,7 @@ pub(super) fn read(
     };
     (pointer.pressed, pointer.released, pointer.pan, pointer.wheel) =
         (None, false, Vec2::ZERO, 0.0);
+    pointer.right_clicked = None;
     for event in events.read() {
         let on_level = pointer.screen.filter(is_on_level);
         match event {
@@ -61,6 +71,9 @@ pub(super) fn read(
                     (moved.position * window.scale_factor() + 0.25) / view.pixels_per_point();
                 if let Some(before) = pointer.screen.replace(screen).filter(|_| pointer.panning) {
                     pointer.pan += screen - before;
+                }
+                if let Some(start) = pointer.right_press.take_if(|it| it.distance(screen) > DRAG) {
+                    (pointer.pan, pointer.panning) = (pointer.pan + screen - start, true);
                 }
             }
             WindowEvent::CursorLeft(_) if !pointer.held => pointer.screen = None,
@@ -73,11 +86,21 @@ pub(super) fn read(
                     (MouseButton::Left, false) => {
                         pointer.released |= std::mem::take(&mut pointer.held)
                     }
+                    (MouseButton::Right, true) => pointer.right_press = on_level,
+                    (MouseButton::Right, false) => {
+                        pointer.right_clicked =
+                            pointer.right_press.take().map(|it| view.to_tiles(it));
+                        pointer.panning = false;
+                    }
                     (_, is_down) => pointer.panning = is_down && on_level.is_some(),
                 }
             }
             WindowEvent::MouseWheel(MouseWheel { unit, y, .. }) if on_level.is_some() => {
-                pointer.wheel += if *unit == MouseScrollUnit::Line { *y } else { y / 60.0 };
+                pointer.wheel += if *unit == MouseScrollUnit::Line {
+                    *y
+                } else {
+                    y / window.scale_factor() / NOTCH
+                };
             }
             _ => {}
         }

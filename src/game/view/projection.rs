@@ -6,6 +6,9 @@ use bevy::prelude::*;
 /// The largest zoom, in screen pixels to a pixel of the art.
 const CLOSEST: f32 = 12.0;
 
+/// A whole zoom is the crispest, so it is taken if it fills this share of the room.
+const SNUG: f32 = 0.9;
+
 /// Where the camera looks. Screen positions are in egui's points, from the window's top left.
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub struct View {
@@ -14,7 +17,7 @@ pub struct View {
     pub margins: Rect,
     /// The point in tiles at the middle of the window.
     pub(super) centre: Vec2,
-    /// Screen pixels to a pixel of the art. At rest it is whole, or a power of a half.
+    /// Screen pixels to a pixel of the art. At rest a tile is a whole number of pixels.
     pub(super) zoom: f32,
     /// The zoom being eased to, and the screen position that stays put meanwhile.
     pub(super) zooming: Option<(f32, Vec2)>,
@@ -64,6 +67,11 @@ impl View {
     /// Screen pixels to a pixel of the art.
     pub fn zoom(&self) -> f32 {
         self.zoom
+    }
+
+    /// Whether the zoom is on its way to another.
+    pub fn is_zooming(&self) -> bool {
+        self.zooming.is_some()
     }
 
     /// Screen pixels to a point. It grows with the window, in halves, so that pixel text stays
@@ -122,7 +130,11 @@ impl View {
     /// The largest resting zoom at which `size` tiles fit between the margins.
     pub(super) fn zoom_to_fit(&self, size: Vec2) -> f32 {
         let exact = (self.free_size() * self.pixels_per_point / (size * TILE)).min_element();
-        let resting = if exact >= 1.0 { exact.floor() } else { exact.log2().floor().exp2() };
+        let resting = match exact {
+            ..1.0 => exact.log2().floor().exp2(),
+            _ if exact.floor() >= SNUG * exact => exact.floor(),
+            _ => (exact * TILE).floor() / TILE,
+        };
         resting.min(4.0 * self.pixels_per_point).min(CLOSEST)
     }
 

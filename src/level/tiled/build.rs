@@ -5,13 +5,14 @@ use super::{
     cost_map::{CostMap, TooMuchWork},
     objects::{Placed, polygon, transform},
     rules::{self, Rule},
+    terms::{self, Track},
     tileset::Catalogue,
     xml::{Xml, children},
 };
 use crate::{
     grid::Tile,
     level::{
-        Level, LevelError, Marker, MarkerKind, Symbol,
+        Legend, Level, LevelError, Marker, MarkerKind,
         art::{Art, Block, Content, Layer, NUMBER},
         printable,
         source::Open,
@@ -24,12 +25,20 @@ use tiled::{DrawOrder, LayerType, Map, Object, ObjectLayer, RenderOrder};
 /// The most warnings that one map gets.
 const MAX_NOTES: usize = 10;
 
-pub(super) fn level(xml: &Xml, map: &Map, cells: Cells, open: Open) -> Result<Level, LevelError> {
+pub(super) fn level(
+    xml: &Xml,
+    map: &Map,
+    cells: Cells,
+    open: Open,
+    legend: &Legend,
+) -> Result<Level, LevelError> {
     let first_numbers = children(xml.root(), "tileset").map(|node| xml.number(node, "firstgid"));
     let first_numbers: Vec<_> = first_numbers.collect::<Result<_, _>>()?;
     let tile_size = UVec2::new(map.tile_width, map.tile_height);
     let mut builder = Builder {
-        catalogue: Catalogue::new(map, &first_numbers, open),
+        catalogue: Catalogue::new(map, &first_numbers, open, legend),
+        legend,
+        tracks: Vec::new(),
         blocks: cells.layers.into_iter(),
         cost_map: CostMap::new(cells.size),
         tile_size: tile_size.as_vec2(),
@@ -44,11 +53,16 @@ pub(super) fn level(xml: &Xml, map: &Map, cells: Cells, open: Open) -> Result<Le
             .with_fix("in Tiled, remove overlapping shapes, or draw walls on a tile layer")
     })?;
 
-    let Builder { catalogue, cost_map, markers, layers, mut notes, .. } = builder;
+    let Builder { catalogue, cost_map, markers, tracks, layers, mut notes, .. } = builder;
+    let blocks_nothing = cost_map.blocks_nothing();
+    let level = cost_map.into_level(markers, legend.clone());
+    let mut level = level.map_err(|error| xml.source.error(error))?;
+    notes.extend(terms::read(&map.properties, &mut level));
+    notes.extend(tracks.iter().filter_map(|track| track.add_to(&mut level).err()));
     let missing = catalogue.images.iter().filter(|image| image.bytes.is_none());
     notes.extend(missing.map(|image| format!("the image {} can't be read", image.path.display())));
     notes.truncate(MAX_NOTES);
-    if cost_map.blocks_nothing() {
+    if blocks_nothing {
         notes.push(
             "nothing in the map blocks: in Tiled, give wall tiles a true `blocked` property or a \
              collision shape, or put them on a layer called collision"
@@ -72,7 +86,7 @@ pub(super) fn level(xml: &Xml, map: &Map, cells: Cells, open: Open) -> Result<Le
         hint: rules::text(&map.properties, "hint"),
         notes: notes.iter().map(printable).collect(),
         art: Some(Arc::new(art)),
-        ..cost_map.into_level(markers).map_err(|error| xml.source.error(error))?
+        ..level
     })
 }
 
@@ -92,7 +106,9 @@ struct Builder<'a> {
     blocks: std::vec::IntoIter<Block>,
     cost_map: CostMap,
     tile_size: Vec2,
+    legend: &'a Legend,
     markers: Vec<Marker>,
+    tracks: Vec<Track>,
     layers: Vec<Layer>,
     notes: Vec<String>,
 }
@@ -178,9 +194,13 @@ impl Builder<'_> {
         let tile = object.get_tile().and_then(|tile| tile.get_tile());
         let outline = placed.as_ref().map_or_else(|| polygon(&object.shape), Placed::outline);
 
+        if let Some(track) = Track::of(&object, to_tiles) {
+            self.tracks.push(track);
+            return Ok(None);
+        }
         let names = [&object.user_type, &object.name].into_iter();
         let mut names = names.chain(tile.as_ref().map(|tile| &tile.user_type));
-        if let Some(kind) = names.find_map(|name| rules::marker(name)) {
+        if let Some(kind) = names.find_map(|name| rules::marker(name, self.legend)) {
             let middle = outline.iter().sum::<Vec2>() / outline.len().max(1) as f32;
             // A point on a tile's very edge belongs to that tile, despite rounding.
             self.mark(kind, (to_tiles.transform_point2(middle) + 1e-4).floor().as_ivec2());
@@ -210,7 +230,7 @@ impl Builder<'_> {
         if self.cost_map.contains(IVec2::new(x, y)) {
             self.markers.push(Marker { kind, tile: Tile::new(x, y) });
         } else if self.notes.len() < MAX_NOTES {
-            let name = Symbol::Marker(kind).name();
+            let name = self.legend.noun(kind);
             self.notes.push(format!("the {name} at {x},{y} is outside the map, and is left out"));
         }
     }

@@ -3,7 +3,7 @@
 use super::rules::Rule;
 use crate::{
     grid::{BLOCKED, Grid, GridError},
-    level::{Costs, Level, Marker, Terrain},
+    level::{Costs, Legend, Level, Marker, Terrain},
 };
 use glam::{IVec2, Vec2, Vec2Swizzles};
 use std::ops::Range;
@@ -95,23 +95,21 @@ impl CostMap {
         !self.costs.contains(&BLOCKED)
     }
 
-    pub fn into_level(self, mut markers: Vec<Marker>) -> Result<Level, GridError> {
+    pub fn into_level(
+        self,
+        mut markers: Vec<Marker>,
+        mut legend: Legend,
+    ) -> Result<Level, GridError> {
         let width = self.size.x as usize;
         let grid = Grid::from_rows(self.costs.chunks(width).map(Into::into).collect())?;
-        let first = |terrain, default| {
-            let index = self.terrain.iter().position(|&found| found == terrain);
-            index.map_or(default, |index| self.costs[index])
-        };
-        let default = Costs::default();
-        let costs = Costs {
-            road: first(Terrain::Road, default.road),
-            grass: first(Terrain::Grass, default.grass),
-            mud: first(Terrain::Mud, default.mud),
-            shallows: first(Terrain::Shallows, default.shallows),
-        };
+        for terrain in Costs::TERRAINS {
+            if let Some(first) = self.terrain.iter().position(|&found| found == terrain) {
+                legend.terrains[terrain.index()].cost = Some(self.costs[first]);
+            }
+        }
         markers.sort_by_key(Marker::place);
         let rows = self.terrain.chunks(width).map(Into::into).collect();
-        Ok(Level::from_parts(rows, grid, costs, markers))
+        Ok(Level::from_parts(rows, grid, legend.into(), markers))
     }
 }
 

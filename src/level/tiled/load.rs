@@ -3,11 +3,11 @@
 use super::{
     build, cells,
     paths::tidy,
-    vet,
+    rules, vet,
     xml::{self, Xml},
 };
 use crate::level::{
-    Level, LevelError,
+    Legend, Level, LevelError, legend_file,
     source::{Open, Source, unreadable},
 };
 use std::{
@@ -17,13 +17,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(in crate::level) fn read(source: &Source, open: Open) -> Result<Level, LevelError> {
+pub(in crate::level) fn read(
+    source: &Source,
+    open: Open,
+    legend: &Legend,
+) -> Result<Level, LevelError> {
     let asked = RefCell::new(BTreeSet::<PathBuf>::new());
     let open = |path: &Path| {
         asked.borrow_mut().insert(path.into());
         open(path)
     };
-    let result = read_map(source, &open);
+    let result = read_map(source, &open, legend);
     let sources = asked.into_inner().into_iter().collect();
     match result {
         Ok(level) => Ok(Level { sources, ..level }),
@@ -31,7 +35,7 @@ pub(in crate::level) fn read(source: &Source, open: Open) -> Result<Level, Level
     }
 }
 
-fn read_map(source: &Source, open: Open) -> Result<Level, LevelError> {
+fn read_map(source: &Source, open: Open, base: &Legend) -> Result<Level, LevelError> {
     let xml = Xml::parse(source)?;
     let budget = vet::TileBudget::default();
     let outline = vet::map(&xml, &budget)?;
@@ -45,7 +49,15 @@ fn read_map(source: &Source, open: Open) -> Result<Level, LevelError> {
     };
     let map = tiled::Loader::with_reader(reader).load_tmx_map(source.path());
     let map = map.map_err(|error| explain(source, error))?;
-    build::level(&xml, &map, cells, open)
+    let symbols = rules::text(&map.properties, "symbols").filter(|name| name.ends_with(".toml"));
+    let legend = match symbols.map(|name| tidy(&source.path().with_file_name(name))) {
+        Some(path) => {
+            let bytes = open(&path).map_err(|error| unreadable(&path, &error))?;
+            legend_file::read(base, &Source::decode(&path, &bytes)?)?
+        }
+        None => base.clone(),
+    };
+    build::level(&xml, &map, cells, open, &legend)
 }
 
 /// The vetted text of a tileset or a template.

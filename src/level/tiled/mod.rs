@@ -13,6 +13,7 @@ mod objects;
 mod paths;
 mod picture;
 mod rules;
+mod terms;
 mod tileset;
 mod vet;
 mod xml;

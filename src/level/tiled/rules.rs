@@ -3,7 +3,7 @@
 use super::xml::Xml;
 use crate::{
     grid::Grid,
-    level::{Costs, LevelError, MarkerKind, Symbol, Terrain},
+    level::{Costs, Legend, LevelError, MarkerKind, Symbol, Terrain},
 };
 use roxmltree::Node;
 use tiled::{LayerData, Properties, PropertyValue, TileData};
@@ -30,8 +30,9 @@ impl Rule {
             return Some(Self::WALL);
         }
         let cost = cost(&text(properties, "cost")?)?;
-        let distance = |terrain| Costs::default().of(terrain).map_or(0.0, |own| (cost / own).ln());
-        let open = [Terrain::Grass, Terrain::Road, Terrain::Mud, Terrain::Shallows].into_iter();
+        let legend = Legend::built_in();
+        let distance = |terrain| legend.cost(terrain).map_or(0.0, |own| (cost / own).ln());
+        let open = Costs::TERRAINS.into_iter();
         let terrain = open.min_by(|&a, &b| distance(a).abs().total_cmp(&distance(b).abs()))?;
         Some(Self { cost: Some(cost), terrain })
     }
@@ -41,18 +42,20 @@ impl Rule {
         named.then_some(Self::WALL).or_else(|| Self::of_properties(&layer.properties))
     }
 
-    pub fn of_tile(tile: &TileData) -> Option<Self> {
+    pub fn of_tile(tile: &TileData, legend: &Legend) -> Option<Self> {
         let shaped = tile.collision.as_ref().is_some_and(|shapes| !shapes.object_data().is_empty());
-        let rule =
-            shaped.then_some(Self::WALL).or_else(|| Self::of_properties(&tile.properties))?;
-        // A class such as "tree" keeps its look when the map is saved in our format.
-        let named = Symbol::ALL.into_iter().find(|symbol| is(&tile.user_type, &[symbol.name()]));
-        let fits =
-            |&terrain: &Terrain| Costs::default().of(terrain).is_some() == rule.cost.is_some();
-        Some(Self {
-            terrain: named.map(Symbol::terrain).filter(fits).unwrap_or(rule.terrain),
-            ..rule
-        })
+        let rule = shaped.then_some(Self::WALL).or_else(|| Self::of_properties(&tile.properties));
+        let named = legend.named(&tile.user_type).filter(|it| matches!(it, Symbol::Terrain(_)));
+        let named = named.map(|symbol| legend.ground(symbol));
+        let own = named.map(|terrain| Self { cost: legend.cost(terrain), terrain });
+        match rule {
+            // A class such as "tree" keeps its look when the map is saved in our format.
+            Some(rule) => own
+                .filter(|own| own.cost.is_some() == rule.cost.is_some())
+                .map_or(Some(rule), |own| Some(Self { cost: rule.cost, ..own })),
+            // Other people's classes must not block by chance, so only the map's own terrain does.
+            None => own.filter(|own| legend.is_own(own.terrain)),
+        }
     }
 
     /// The rule of something inside something else: the inner one, unless only the outer blocks.
@@ -64,14 +67,15 @@ impl Rule {
 }
 
 /// The marker that a class or a name stands for.
-pub(super) fn marker(name: &str) -> Option<MarkerKind> {
-    let kinds: [(&[&str], _); 4] = [
-        (&["player", "start"], MarkerKind::Player),
-        (&["enemy"], MarkerKind::Enemy),
-        (&["ogre"], MarkerKind::Ogre),
-        (&["treasure"], MarkerKind::Treasure),
-    ];
-    kinds.into_iter().find(|(names, _)| is(name, names)).map(|(_, kind)| kind)
+pub(super) fn marker(name: &str, legend: &Legend) -> Option<MarkerKind> {
+    match legend.named(name) {
+        _ if is(name, &["player", "start"]) => Some(MarkerKind::Player),
+        _ if is(name, &["enemy"]) => Some(MarkerKind::Enemy),
+        // In another game, an orc or a knight may be on either side.
+        Some(Symbol::Marker(MarkerKind::Player | MarkerKind::Enemy)) => None,
+        Some(symbol @ Symbol::Marker(kind)) => legend.spelling(symbol).map(|_| kind),
+        _ => None,
+    }
 }
 
 /// A property's value as text, whichever type its author picked.
@@ -81,7 +85,7 @@ pub(super) fn text(properties: &Properties, name: &str) -> Option<String> {
         PropertyValue::BoolValue(value) => Some(value.to_string()),
         PropertyValue::FloatValue(value) => Some(value.to_string()),
         PropertyValue::IntValue(value) => Some(value.to_string()),
-        PropertyValue::StringValue(value) => Some(value.clone()),
+        PropertyValue::StringValue(value) | PropertyValue::FileValue(value) => Some(value.clone()),
         _ => None,
     }
 }
@@ -104,7 +108,8 @@ pub(super) fn vet_property(xml: &Xml, node: Node) -> Result<bool, LevelError> {
             "in Tiled, make the property a bool",
         );
     }
-    Ok(is(name, &BLOCKING_PROPERTIES) || is(name, &["cost", "name", "hint"]))
+    Ok(is(name, &BLOCKING_PROPERTIES)
+        || is(name, &["cost", "name", "hint", "hearts", "barricades", "par", "symbols"]))
 }
 
 fn cost(text: &str) -> Option<f32> {
@@ -116,6 +121,6 @@ fn truth(text: &str) -> Option<bool> {
     is(text, &["true", "yes", "1"]).then_some(true).or(falsehood)
 }
 
-fn is(text: &str, names: &[&str]) -> bool {
+pub(super) fn is(text: &str, names: &[&str]) -> bool {
     names.iter().any(|name| text.trim().eq_ignore_ascii_case(name))
 }

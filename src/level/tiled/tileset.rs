@@ -6,7 +6,7 @@ use super::{
     vet::MAX_TILESET_TILES,
 };
 use crate::level::{
-    MAX_FILE_BYTES, MarkerKind,
+    Legend, MAX_FILE_BYTES, MarkerKind,
     art::{ImageFile, Sprite},
     source::Open,
 };
@@ -35,7 +35,7 @@ pub(super) struct Catalogue<'a> {
 
 impl<'a> Catalogue<'a> {
     /// `first_numbers` has the cell number of each tileset's first tile.
-    pub fn new(map: &Map, first_numbers: &[u32], open: Open<'a>) -> Self {
+    pub fn new(map: &Map, first_numbers: &[u32], open: Open<'a>, legend: &Legend) -> Self {
         let mut catalogue = Self {
             meanings: Vec::new(),
             sprites: Vec::new(),
@@ -57,8 +57,8 @@ impl<'a> Catalogue<'a> {
             catalogue.sprites.resize(first as usize, None);
             for id in 0..count.min(end - first) {
                 let meaning = tileset.get_tile(id).map(|tile| Meaning {
-                    rule: Rule::of_tile(&tile),
-                    marker: rules::marker(&tile.user_type),
+                    rule: Rule::of_tile(&tile, legend),
+                    marker: rules::marker(&tile.user_type, legend),
                 });
                 // The game draws its own markers.
                 let drawn = meaning.is_some_and(|meaning| meaning.marker.is_none());

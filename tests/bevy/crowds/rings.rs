@@ -61,7 +61,7 @@ fn knights_and_ogres_come_to_rest_apart() {
 #[test]
 fn two_hundred_more_chasers_come_to_rest_on_the_games_levels() {
     for name in ["01-camp", "05-ogre", "07-hunt"] {
-        let path = format!("{}/assets/levels/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+        let path = format!("{}/tests/core/released/{name}.toml", env!("CARGO_MANIFEST_DIR"));
         let mut simulation = Simulation::new(Level::load(path).unwrap(), ());
         simulation.add_chasers(200, 0);
         (0..45 * 60).for_each(|_| _ = simulation.tick());

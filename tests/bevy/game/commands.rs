@@ -31,7 +31,7 @@ fn init_writes_the_assets_and_overwrites_nothing() {
 #[test]
 fn simulate_gives_the_same_trace_for_the_same_seed() {
     let folder = TempDir::new().unwrap();
-    fs::copy("assets/levels/07-hunt.toml", folder.path().join("hunt.toml")).unwrap();
+    fs::copy("tests/core/released/07-hunt.toml", folder.path().join("hunt.toml")).unwrap();
     let trace = |seed: u32| {
         let args = format!(
             "simulate hunt.toml --seconds 3 --goto 50,30 --chasers 200 --seed {seed} --trace t.csv --json"

@@ -45,6 +45,15 @@ impl Game {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("level.toml");
         fs::write(&path, level_text(rows)).unwrap();
+        Self::start(path, folder, jobs)
+    }
+
+    /// On a file that is not its own.
+    pub fn on(path: PathBuf) -> Self {
+        Self::start(path, TempDir::new().unwrap(), Jobs::default())
+    }
+
+    fn start(path: PathBuf, folder: TempDir, jobs: Jobs) -> Self {
         let (file, level) = LevelFile::open_now(Some(path.clone()));
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, StatesPlugin, InputPlugin, WindowPlugin::default()))

@@ -1,5 +1,6 @@
 //! The game's logic through its real systems, with a pretend window and no drawing.
 
+mod campaign;
 mod commands;
 mod editing;
 mod headless;

@@ -25,18 +25,20 @@ fn the_orc_moves_in_the_frame_after_the_click() {
 #[test]
 fn enemies_wait_then_take_hearts_until_a_restart() {
     let mut game = Game::of("P...#E/......");
+    game.run(20.0);
+    game.tap(KeyCode::Space);
     game.run(2.5);
     assert_eq!(game.tiles::<Enemy>(), [(5, 0)]);
     game.run(2.5);
-    assert_eq!(game.resource::<Score>().hearts, 2);
+    assert_eq!(game.resource::<Score>().hits, 1);
     game.run(4.0);
     assert_eq!(game.resource::<Score>().verdict, Some(Verdict::Lost));
     game.click(3, 1);
     game.run(1.0);
     assert_eq!(game.tiles::<Player>(), [(0, 0)]);
     game.tap(KeyCode::KeyR);
-    game.run(2.0);
-    assert_eq!((game.resource::<Score>().hearts, game.tiles::<Enemy>()), (3, vec![(5, 0)]));
+    game.run(20.0);
+    assert_eq!((game.resource::<Score>().hits, game.tiles::<Enemy>()), (0, vec![(5, 0)]));
 }
 
 #[test]
@@ -48,12 +50,13 @@ fn an_invulnerable_orc_keeps_its_hearts_and_a_paused_world_stands() {
     assert_eq!(game.tiles::<Enemy>(), [(8, 0)]);
     game.tap(KeyCode::Space);
     game.run(8.0);
-    assert_eq!((game.resource::<Score>().hearts, game.tiles::<Enemy>()), (3, vec![(1, 0)]));
+    assert_eq!((game.resource::<Score>().hits, game.tiles::<Enemy>()), (0, vec![(1, 0)]));
 }
 
 #[test]
 fn enemies_hunt_the_nearest_orc_that_they_can_reach() {
     let mut game = Game::of("P#E.....P......P");
+    game.tap(KeyCode::Enter);
     game.run(5.0);
     assert_eq!(game.tiles::<Enemy>(), [(7, 0)]);
 }
@@ -123,6 +126,7 @@ fn no_two_systems_of_the_game_have_an_ambiguous_order() {
 #[test]
 fn time_stands_still_behind_the_level_picker() {
     let mut game = Game::of("P.......E");
+    game.tap(KeyCode::Space);
     game.tap(KeyCode::KeyL);
     game.run(8.0);
     assert_eq!(game.tiles::<Enemy>(), [(8, 0)]);

@@ -142,6 +142,7 @@ fn soak((game, audit, rng): &mut (Game, Audit, Rng), ticks: u64) -> u64 {
                 meddle(game, rng);
             }
             let world = game.app.world_mut();
+            world.resource_mut::<Switches>().begin();
             if tick == 200 {
                 let mut pooled = world.query_filtered::<Entity, (With<Agent>, With<Disabled>)>();
                 for agent in pooled.iter(world).collect::<Vec<_>>() {

@@ -70,6 +70,7 @@ impl Desktop {
         command
             .current_dir(&self.folder)
             .env("DISPLAY", &self.display)
+            .env("XDG_DATA_HOME", self.path("data"))
             .env_remove("WAYLAND_DISPLAY");
         command
     }

@@ -6,7 +6,7 @@ use crate::game::draw::{Cell, Sheet};
 use crate::game::hud::theme;
 use crate::game::inspector::palette::{self, BRIGHT, INK};
 use crate::grid::Tile;
-use crate::level::Terrain;
+use crate::level::Look;
 use crate::search::{Entry, Node, Rounded, State};
 use bevy::math::{IRect, IVec2};
 use bevy_egui::egui::{
@@ -20,16 +20,18 @@ const ART_FROM: f32 = 7.0;
 const ARROWS_FROM: f32 = 13.0;
 const NUMBERS_FROM: f32 = 40.0;
 
-/// Each terrain's column in the sheet of whole tiles, and how much of its light it keeps, so that
-/// the ground stays behind the search and obstacles stand out.
-const LOOKS: [(Terrain, u32, u8); 7] = [
-    (Terrain::Grass, 0, 104),
-    (Terrain::Road, 1, 135),
-    (Terrain::Mud, 2, 140),
-    (Terrain::Shallows, 3, 125),
-    (Terrain::DeepWater, 4, 150),
-    (Terrain::Wall, 7, 205),
-    (Terrain::Tree, 6, 190),
+/// Each look's picture, and how much of its light it keeps, so that the ground stays behind the
+/// search and obstacles stand out.
+const LOOKS: [(Look, Cell, u8); 9] = [
+    (Look::Grass, Cell::of_look(Look::Grass), 104),
+    (Look::Road, Cell::of_look(Look::Road), 135),
+    (Look::Mud, Cell::of_look(Look::Mud), 140),
+    (Look::Shallows, Cell::of_look(Look::Shallows), 125),
+    (Look::DeepWater, Cell::of_look(Look::DeepWater), 150),
+    (Look::Wall, Cell(Sheet::Tiles, 7, 0), 205),
+    (Look::Tree, Cell::of_look(Look::Tree), 190),
+    (Look::Bush, Cell::of_look(Look::Bush), 120),
+    (Look::Gate, Cell::of_look(Look::Gate), 205),
 ];
 
 /// The tiles in sight, and how many of them in a row share one pixel of a picture.
@@ -101,15 +103,12 @@ impl Layers {
             sketch.draw_art(window);
         } else {
             let mut colours = [Color32::BLACK; LOOKS.len()];
-            for (terrain, column, light) in LOOKS {
-                let mean = sketch.sprites.art.mean_colour(Cell(Sheet::Tiles, column, 0))
-                    * u32::from(light)
-                    / 255;
-                colours[terrain as usize] =
+            for (look, cell, light) in LOOKS {
+                let mean = sketch.sprites.art.mean_colour(cell) * u32::from(light) / 255;
+                colours[look as usize] =
                     Color32::from_rgb(mean.x as u8, mean.y as u8, mean.z as u8);
             }
-            let colour =
-                |tile| scene.terrain(tile).map_or(INK, |terrain| colours[terrain as usize]);
+            let colour = |tile| scene.look(tile).map_or(INK, |look| colours[look as usize]);
             self.ground.draw(sketch, window, (window, scene.revision), colour);
         }
         if let Some(run) = sketch.run {
@@ -143,14 +142,14 @@ impl Sketch<'_> {
 
     fn draw_art(&self, window: Window) {
         let mut looks = [(Rect::ZERO, Color32::BLACK); LOOKS.len()];
-        for (terrain, column, light) in LOOKS {
-            let uv = theme::rect(self.sprites.art.uv(Cell(Sheet::Tiles, column, 0)));
+        for (look, cell, light) in LOOKS {
+            let uv = theme::rect(self.sprites.art.uv(cell));
             // A little inside its cell, so that no pixel comes from the next.
-            looks[terrain as usize] = (uv.shrink2(uv.size() / 200.0), Color32::from_gray(light));
+            looks[look as usize] = (uv.shrink2(uv.size() / 200.0), Color32::from_gray(light));
         }
         let mut mesh = Mesh::with_texture(self.sprites.texture);
         for tile in window.tiles() {
-            let (uv, tint) = looks[self.scene.terrain(tile).map_or(0, |terrain| terrain as usize)];
+            let (uv, tint) = looks[self.scene.look(tile).map_or(0, |look| look as usize)];
             let centre = self.lens.to_screen(tile.centre());
             mesh.add_rect_with_uv(
                 Rect::from_center_size(centre, Vec2::splat(self.lens.scale)),

@@ -1,7 +1,7 @@
 //! The problem: a map, a start and a goal. Walls painted here never reach the game's level.
 
 use crate::grid::{Grid, Tile, Unpadded};
-use crate::level::{GraphFile, Level, MarkerKind, Terrain};
+use crate::level::{GraphFile, Level, Look, MarkerKind};
 use crate::search::{Graph, Node, Snapshot};
 use glam::Vec2;
 use std::sync::Arc;
@@ -150,12 +150,12 @@ impl Scene {
 
     /// What a tile looks like once painted.
     #[inline]
-    pub fn terrain(&self, tile: Tile) -> Option<Terrain> {
+    pub fn look(&self, tile: Tile) -> Option<Look> {
         let Map::Tiles(level, snapshot) = &self.map else { return None };
         match (level.grid().is_open(tile), snapshot.grid().is_open(tile)) {
-            (true, false) => Some(Terrain::Wall),
-            (false, true) => Some(Terrain::Grass),
-            _ => level.terrain(tile),
+            (true, false) => Some(Look::Wall),
+            (false, true) => Some(Look::Grass),
+            _ => level.terrain(tile).map(|terrain| level.legend().terrain(terrain).look),
         }
     }
 }

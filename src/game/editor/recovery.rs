@@ -1,0 +1,155 @@
+//! Keeps a copy of unsaved edits in the data folder, and offers one that a crash left behind.
+//!
+//! A copy is a level whose first line, a comment, names the file that it is an edit of.
+
+use super::{Action, Dialog, Document, Prompt};
+use crate::{
+    game::{
+        Mode,
+        data::{self, DataFolder},
+        files::{LevelFile, assets},
+    },
+    jobs::{Job, Jobs, Priority},
+    level::Level,
+    rules::Restart,
+};
+use bevy::prelude::*;
+use std::{
+    fs::{self, File},
+    io::{self, BufRead, BufReader},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+const FOLDER: &str = "unsaved";
+const HEADING: &str = "# Unsaved edits of ";
+
+/// This window's copy.
+#[derive(Resource, Default)]
+pub(super) struct Backup {
+    claim: Option<Claim>,
+    /// The state in the history that it holds, and the file that this is of.
+    holds: Option<(u64, PathBuf)>,
+    writing: Option<Job<io::Result<()>>>,
+}
+
+/// A copy, with a lock that tells other windows that it is in use.
+struct Claim {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Claim {
+    fn on(path: PathBuf) -> io::Result<Self> {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let lock = File::create(path.with_extension("lock"))?;
+        lock.try_lock()?;
+        Ok(Self { path, _lock: lock })
+    }
+
+    fn delete(self) {
+        for path in [self.path.with_extension("lock"), self.path] {
+            _ = fs::remove_file(path);
+        }
+    }
+}
+
+pub(super) fn back_up(
+    (folder, document, jobs): (Res<DataFolder>, Res<Document>, Res<Jobs>),
+    (mut backup, mut prompt): (ResMut<Backup>, ResMut<Prompt>),
+) {
+    let Some(folder) = &folder.0 else { return };
+    if !document.is_unsaved() {
+        if backup.holds.take().is_some() {
+            backup.writing.take().map(Job::wait);
+            backup.claim.take().into_iter().for_each(Claim::delete);
+        }
+        return;
+    }
+    let mut outcome = Job::take(&mut backup.writing).unwrap_or(Ok(()));
+    let (history, original) = (document.history(), &document.path);
+    let state = Some((history.id(), original.clone()));
+    if backup.writing.is_none() && backup.holds != state {
+        backup.holds = state;
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        let path = folder.join(FOLDER).join(format!("{now}.toml"));
+        outcome = backup.claim.take().map_or_else(|| Claim::on(path), Ok).map(|claim| {
+            let (path, level) = (backup.claim.insert(claim).path.clone(), history.level().clone());
+            let original = std::path::absolute(original).unwrap_or_else(|_| original.clone());
+            let heading =
+                format!("{HEADING}{}", original.display()).replace(|it: char| it.is_control(), "");
+            let write =
+                async move { data::write(&path, &format!("{heading}\n{}", level.to_toml())) };
+            backup.writing = Some(jobs.spawn(Priority::File, write));
+        });
+    }
+    if let Err(error) = outcome {
+        prompt.notify(format!("Save often: no copy of your edits can be kept ({error})."));
+    }
+}
+
+/// At the start, and after one is given up, asks about the latest copy that no window has.
+pub(super) fn offer(folder: Res<DataFolder>, mut prompt: ResMut<Prompt>) {
+    let entries = folder.0.iter().filter_map(|folder| fs::read_dir(folder.join(FOLDER)).ok());
+    let mut copies = Vec::from_iter(entries.flatten().flatten().map(|entry| entry.path()));
+    copies.retain(|path| {
+        path.extension().is_some_and(|it| it == "toml") && Claim::on(path.clone()).is_ok()
+    });
+    copies.sort();
+    let dialog = copies.into_iter().rev().find_map(|copy| {
+        let heading = BufReader::new(File::open(&copy).ok()?).lines().next()?.ok()?;
+        Some(Dialog::Recover { original: heading.strip_prefix(HEADING)?.into(), copy })
+    });
+    dialog.into_iter().for_each(|dialog| prompt.ask(dialog));
+}
+
+pub(super) fn answer(
+    mut actions: MessageReader<Action>,
+    (mut file, mut document): (ResMut<LevelFile>, ResMut<Document>),
+    (mut backup, mut prompt): (ResMut<Backup>, ResMut<Prompt>),
+    mut mode: ResMut<NextState<Mode>>,
+    mut commands: Commands,
+) {
+    for action in actions.read() {
+        let Some(Dialog::Recover { copy, original }) = prompt.dialog.clone() else { continue };
+        match (action, Claim::on(copy.clone())) {
+            (Action::Restore, Ok(claim)) => {
+                match restore(&copy, &original, &mut file, &mut document) {
+                    Ok(()) => {
+                        backup.claim = Some(claim);
+                        prompt.close();
+                        mode.set(Mode::Edit);
+                        commands.write_message(Restart);
+                    }
+                    Err(error) => prompt.error = Some(error.to_string()),
+                }
+            }
+            (Action::Forget, Ok(claim)) => {
+                claim.delete();
+                prompt.close();
+                commands.run_system_cached(offer);
+            }
+            (Action::Restore | Action::Forget, Err(_)) => {
+                prompt.error = Some("Another window has them now.".into())
+            }
+            _ => {}
+        }
+    }
+}
+
+fn restore(
+    copy: &Path,
+    original: &Path,
+    file: &mut LevelFile,
+    document: &mut Document,
+) -> Result<(), crate::level::LevelError> {
+    // It is read as if it were in the original's place, where its sheets are looked for.
+    let here = std::env::current_dir().unwrap_or_default();
+    let original = original.strip_prefix(here).unwrap_or(original);
+    let bytes = crate::level::source::read_bytes(copy)?;
+    let edited = Level::with_assets(&original.with_extension("toml"), &bytes, &assets::read)?;
+    file.adopt(original.into());
+    *document = Document::new(assets::level(original).unwrap_or_else(|_| edited.clone()), file);
+    document.replace(edited);
+    Ok(())
+}
