@@ -49,7 +49,10 @@ fn set_up(mut commands: Commands) -> Result {
     map.set_level(Floor::GROUND, &level)?;
     map.add_link(Link::two_way(LEAP[0], LEAP[1], 3.0))?;
 
-    let tour = Itinerary::to(Tile::new(17, 5)).then(Tile::new(15, 17)).then(Tile::new(6, 10));
+    let tour = [(7, 1), (17, 5), (15, 17), (6, 10)]
+        .into_iter()
+        .map(Tile::from)
+        .fold(Itinerary::default(), Itinerary::then);
     commands.spawn((
         Hero,
         Agent { speed: 3.5, ..default() },

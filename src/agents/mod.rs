@@ -114,7 +114,7 @@ impl Plugin for NavPlugin {
             transforms::place,
             tables::keep_up,
             edits::remember,
-            errands::decide,
+            (hunts::choose_prey, errands::decide).chain_ignore_deferred(),
             orders::read,
             traffic::survey,
             near_fields::refresh,
@@ -143,10 +143,7 @@ impl Plugin for NavPlugin {
                 NavSet::Draw.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop).run_if(has_grid),
             )
             .add_systems(FixedPreUpdate, searches::read_settings)
-            .add_systems(
-                FixedUpdate,
-                (hunts::choose_prey, plan.chain_ignore_deferred()).chain().in_set(NavSet::Plan),
-            )
+            .add_systems(FixedUpdate, plan.chain_ignore_deferred().in_set(NavSet::Plan))
             .add_systems(
                 FixedUpdate,
                 (movement::step, crossings::land, crossings::enter)

@@ -124,14 +124,16 @@ impl Level {
     }
 }
 
-/// Any spaces, brackets and arrows may lie around the numbers, so long as each pair has its comma.
+/// Any spaces, brackets and arrows may lie between the numbers.
 pub(super) fn tiles_in(text: &str) -> Result<Vec<Tile>, String> {
     let is_gap = |it: char| it.is_whitespace() || "()[];>→".contains(it);
-    let closed_up = Vec::from_iter(text.split(',').map(str::trim)).join(",").replace("->", " ");
-    let words = closed_up.split(is_gap).map(|word| word.trim_matches(','));
-    let tile =
-        |word: &str| word.parse().map_err(|_| format!("`{word}` is not a tile, such as 3,4"));
-    words.filter(|word| !word.is_empty()).map(tile).collect()
+    let text = text.replace("->", " ");
+    let words = text.split(|it| is_gap(it) || it == ',').filter(|word| !word.is_empty());
+    let tile = |pair: &[&str]| {
+        let written = pair.join(",");
+        written.parse().map_err(|_| format!("`{written}` is not a tile, such as 3,4"))
+    };
+    Vec::from_iter(words).chunks(2).map(tile).collect()
 }
 
 /// A list as a file has it, with a line for each entry.

@@ -9,6 +9,7 @@ mod check_command;
 mod edits;
 mod family;
 mod graphs;
+mod legends;
 mod level_files;
 mod level_saving;
 #[cfg(feature = "cli")]

@@ -76,7 +76,7 @@ pub(super) fn swatch(
     if let Some([r, g, b]) = legend.colour(symbol) {
         let chip = egui::Rect::from_min_max(area.lerp_inside([0.65, 0.65]), area.max);
         let area = if matches!(symbol, Symbol::Terrain(_)) { area } else { chip };
-        painter.rect_filled(area, 0, Color32::from_rgb(r, g, b).gamma_multiply(0.8 * opacity));
+        painter.rect_filled(area, 0, theme::veil(Color32::from_rgb(r, g, b), 0.85 * opacity));
     }
 }
 

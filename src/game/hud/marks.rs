@@ -66,7 +66,7 @@ pub(super) fn draw(
             let strength = if shows_all { 1.0 } else { 0.7 };
             painter
                 .line(line.clone(), (4.0, Color32::from_black_alpha(90).gamma_multiply(strength)));
-            painter.line(line, (2.0, DANGER.gamma_multiply(strength)));
+            painter.line(line, (2.0, theme::veil(DANGER, strength)));
         }
     }
 

@@ -33,27 +33,29 @@ pub(super) fn draw(
         });
     for (eye, lookout, range, half_angle) in cones.take(MOST) {
         let (colour, strength) = match lookout.alertness {
-            Alertness::Calm => (Color32::from_rgb(255, 240, 150), 0.3),
+            Alertness::Calm => (Color32::from_rgb(255, 240, 150), 0.26),
             Alertness::Searching(_) | Alertness::Looking => (Color32::from_rgb(255, 160, 50), 0.34),
             Alertness::Startled(..) => (DANGER, 0.5),
             Alertness::Chasing(..) => (DANGER, 0.2),
         };
         // All round, it covers so much that it must be fainter.
-        let colour = colour.gamma_multiply(strength * if half_angle > 2.0 { 0.55 } else { 1.0 });
+        let strength = strength * if half_angle > 2.0 { 0.35 } else { 1.0 };
         let (mut fan, rays) = (egui::Mesh::default(), (half_angle / RAY_ANGLE).ceil() as i32);
-        fan.colored_vertex(on_screen(eye), colour.gamma_multiply(1.4));
+        fan.colored_vertex(on_screen(eye), theme::veil(colour, 1.5 * strength));
         for ray in -rays..=rays {
             let direction =
                 Vec2::from_angle(half_angle * ray as f32 / rays as f32).rotate(lookout.facing);
             let end = eye + direction * sight_line((&level, &keys), eye, direction, range);
-            fan.colored_vertex(on_screen(end), colour);
+            fan.colored_vertex(on_screen(end), theme::veil(colour, 0.6 * strength));
         }
         (1..=2 * rays as u32).for_each(|ray| fan.add_triangle(0, ray, ray + 1));
+        let rim = Vec::from_iter(fan.vertices[1..].iter().map(|vertex| vertex.pos));
         painter.add(fan);
+        painter.line(rim, (1.0, theme::veil(colour, 0.4)));
     }
 
     let is_editing = *mode.get() == Mode::Edit;
-    let colour = if is_editing { GOLD } else { TEXT.gamma_multiply(0.45) };
+    let colour = if is_editing { GOLD } else { theme::veil(TEXT, 0.45) };
     let patrols = level.patrols().iter().filter(|_| frozen.0 || is_editing);
     let is_seen =
         |stops: &&Vec<crate::Tile>| stops.iter().any(|it| view.visible().contains(it.centre()));

@@ -53,6 +53,13 @@ pub fn pixel(text: impl Into<String>, colour: Color32) -> RichText {
     RichText::new(text).font(pixel_font(16.0)).color(colour)
 }
 
+/// A colour that covers this share of what is under it. The window blends light, and not the
+/// numbers that stand for it, so `gamma_multiply` would make it darker too.
+pub fn veil(colour: Color32, opacity: f32) -> Color32 {
+    let [r, g, b, _] = colour.gamma_multiply(opacity.powf(1.0 / 2.2)).to_array();
+    Color32::from_rgba_premultiplied(r, g, b, (255.0 * opacity) as u8)
+}
+
 /// The frame of a small floating panel.
 pub fn plate() -> egui::Frame {
     egui::Frame::new()

@@ -103,6 +103,7 @@ impl Audit {
             record.order = given(move_to, chase);
             self.records.insert(entity, record);
         }
+        let hunters = Vec::from_iter(world.query_filtered::<Entity, With<Hunt>>().iter(world));
         app.update();
 
         let world = app.world_mut();
@@ -111,6 +112,10 @@ impl Audit {
             self.records.entry(entity).or_default().order = Some(order);
             reordered.push(entity);
             causes += 4.0;
+        }
+        // Calling off a hunt withdraws its chase.
+        for hunter in hunters.into_iter().filter(|&hunter| world.get::<Hunt>(hunter).is_none()) {
+            self.records.remove(&hunter);
         }
         for (entity, tile) in std::mem::take(&mut world.resource_mut::<Stops>().0) {
             self.records.entry(entity).or_default().reached = Some(tile);
@@ -155,7 +160,7 @@ impl Audit {
                 (Some(Given::Chase(target)), None) => {
                     assert!(
                         state == AgentState::TargetLost && world.get_entity(target).is_err(),
-                        "{}",
+                        "{} lost its chase of {target}",
                         who()
                     );
                 }

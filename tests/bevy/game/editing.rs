@@ -1,6 +1,6 @@
 //! The editor: painting, saving, and never losing work.
 
-use super::headless::{Game, level_text};
+use super::headless::{Game, level_text, rows};
 use bevy::{input::ButtonState, prelude::*, window::WindowCloseRequested};
 use orcstar::{
     game::{
@@ -13,10 +13,6 @@ use orcstar::{
 };
 use std::{fs, path::PathBuf};
 
-fn rows(level: &Level) -> String {
-    level.to_toml().split("'''").nth(1).unwrap().trim().replace('\n', "/")
-}
-
 impl Game {
     /// The editor on `P../...`, with a wall painted at the top right.
     fn edited() -> Self {
@@ -24,20 +20,6 @@ impl Game {
         game.tap(KeyCode::KeyE);
         game.click(2, 0);
         game
-    }
-
-    fn rows(&self) -> String {
-        rows(self.resource::<CurrentLevel>())
-    }
-
-    fn dialog(&self) -> Option<Dialog> {
-        self.resource::<Prompt>().dialog.clone()
-    }
-
-    fn send(&mut self, message: impl Message) {
-        self.app.world_mut().write_message(message);
-        self.app.update();
-        self.app.update();
     }
 
     fn answer(&mut self, fill_in: impl FnOnce(&mut Dialog)) {
@@ -265,4 +247,49 @@ fn a_pipe_is_no_place_to_save_a_level() {
     assert!(matches!(game.dialog(), Some(Dialog::SaveAs { .. })));
     assert!(game.resource::<Prompt>().error.as_ref().unwrap().contains("is not a file"));
     assert!(game.resource::<Document>().is_unsaved() && !pipe.is_file());
+}
+
+#[test]
+fn patrols_and_caves_are_drawn_with_the_mouse_walked_at_once_and_saved() {
+    let mut game = Game::of("P#G.../##..../##....");
+    let tracks = |game: &Game| {
+        let level = game.resource::<CurrentLevel>();
+        (level.patrols().concat().len(), level.links().len())
+    };
+    game.tap(KeyCode::KeyE);
+    game.tap(KeyCode::KeyP);
+    for (x, y) in [(4, 1), (2, 0), (5, 0), (5, 2), (2, 0), (3, 2)] {
+        game.click(x, y);
+    }
+    game.wait_until(|game| game.tiles::<Enemy>() == [(5, 2)]);
+    game.tap(KeyCode::KeyC);
+    game.drag(Vec2::new(2.5, 2.5), Vec2::new(4.5, 1.5));
+    game.click(3, 2);
+    game.click(3, 1);
+    assert_eq!((tracks(&game), game.resource::<NavGrid>().links().count()), ((3, 2), 2));
+    game.click(4, 1);
+    game.send(Action::Save);
+    game.wait_until_saved();
+    let saved = Level::load(&game.path).unwrap();
+    assert_eq!(saved.patrols(), [[(2, 0), (5, 0), (5, 2)].map(Tile::from)]);
+    assert_eq!(saved.links(), [[(3, 2), (3, 1)].map(Tile::from)]);
+    (0..4).for_each(|_| game.send(Action::Undo));
+    assert_eq!(tracks(&game), (2, 0));
+}
+
+#[test]
+fn a_map_is_never_saved_into_a_file_that_no_longer_defines_its_symbols() {
+    let mut game = Game::keyed("PX.", "[terrain.ice]\nsymbol = 'X'");
+    game.tap(KeyCode::KeyE);
+    game.click(2, 0);
+    fs::write(&game.path, level_text("P..")).unwrap();
+    game.wait_until(|game| game.dialog() == Some(Dialog::Overtaken));
+    game.send(Action::Accept);
+    game.send(Action::Save);
+    game.wait_until(|game| game.resource::<Prompt>().error.is_some());
+    game.answer_name("copy");
+    game.wait_until_saved();
+    let saved = [&game.path, &game.path.with_file_name("copy.toml")]
+        .map(|it| rows(&Level::load(it).unwrap()));
+    assert_eq!(saved, ["P..", "PX#"]);
 }

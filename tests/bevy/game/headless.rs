@@ -13,13 +13,19 @@ use bevy::{
     window::WindowEvent,
 };
 use orcstar::{
-    game::{self, files::LevelFile, view::View},
+    game::{
+        self,
+        data::{DataFolder, Progress},
+        editor::{Dialog, Prompt},
+        files::LevelFile,
+        view::View,
+    },
     prelude::*,
     rules::CurrentLevel,
 };
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 use tempfile::TempDir;
@@ -28,7 +34,7 @@ pub struct Game {
     pub app: App,
     pub path: PathBuf,
     window: Entity,
-    _folder: TempDir,
+    _folder: Option<TempDir>,
 }
 
 /// A level file from rows separated by `/`.
@@ -36,27 +42,50 @@ pub fn level_text(rows: &str) -> String {
     format!("map = '''\n{}\n'''\n", rows.replace('/', "\n"))
 }
 
+/// The other way round.
+pub fn rows(level: &orcstar::Level) -> String {
+    level.to_toml().split("'''").nth(1).unwrap().trim().replace('\n', "/")
+}
+
 impl Game {
     pub fn of(rows: &str) -> Self {
         Self::with(rows, Jobs::default())
     }
 
+    /// With more of the file after the map.
+    pub fn keyed(rows: &str, keys: &str) -> Self {
+        Self::written(&(level_text(rows) + keys), Jobs::default())
+    }
+
     pub fn with(rows: &str, jobs: Jobs) -> Self {
-        let folder = TempDir::new().unwrap();
-        let path = folder.path().join("level.toml");
-        fs::write(&path, level_text(rows)).unwrap();
-        Self::start(path, folder, jobs)
+        Self::written(&level_text(rows), jobs)
     }
 
     /// On a file that is not its own.
     pub fn on(path: PathBuf) -> Self {
-        Self::start(path, TempDir::new().unwrap(), Jobs::default())
+        Self::start(Some(path), None, Jobs::default(), DataFolder(None))
     }
 
-    fn start(path: PathBuf, folder: TempDir, jobs: Jobs) -> Self {
-        let (file, level) = LevelFile::open_now(Some(path.clone()));
+    /// As the binary starts, with its progress in `data`.
+    pub fn with_data(path: Option<PathBuf>, data: &Path) -> Self {
+        Self::start(path, None, Jobs::default(), DataFolder(Some(data.into())))
+    }
+
+    fn written(text: &str, jobs: Jobs) -> Self {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("level.toml");
+        fs::write(&path, text).unwrap();
+        Self::start(Some(path), Some(folder), jobs, DataFolder(None))
+    }
+
+    fn start(path: Option<PathBuf>, folder: Option<TempDir>, jobs: Jobs, data: DataFolder) -> Self {
+        let progress = Progress::load(&data);
+        let (file, level) = LevelFile::open_now(path.or_else(|| progress.resume()));
+        let path = file.path().to_owned();
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, StatesPlugin, InputPlugin, WindowPlugin::default()))
+            .insert_resource(data)
+            .insert_resource(progress)
             .insert_resource(file)
             .insert_resource(CurrentLevel(level))
             .add_plugins(game::logic)
@@ -74,6 +103,27 @@ impl Game {
 
     pub fn resource<T: Resource>(&self) -> &T {
         self.app.world().resource()
+    }
+
+    pub fn rows(&self) -> String {
+        rows(self.resource::<CurrentLevel>())
+    }
+
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.resource::<Prompt>().dialog.clone()
+    }
+
+    pub fn send(&mut self, message: impl Message) {
+        self.app.world_mut().write_message(message);
+        self.app.update();
+        self.app.update();
+    }
+
+    /// Saves the file anew, and waits for the game to have it.
+    pub fn rewrite(&mut self, rows: &str, keys: &str) {
+        let old = self.resource::<CurrentLevel>().to_toml();
+        fs::write(&self.path, level_text(rows) + keys + &" ".repeat(old.len())).unwrap();
+        self.wait_until(|game| game.resource::<CurrentLevel>().to_toml() != old);
     }
 
     pub fn run(&mut self, seconds: f32) {
@@ -127,7 +177,12 @@ impl Game {
     }
 
     pub fn key(&mut self, key_code: KeyCode, state: ButtonState) {
-        let (logical_key, window) = (Key::Dead(None), self.window);
+        self.key_as(key_code, "", state);
+    }
+
+    /// A key that has this character on it.
+    pub fn key_as(&mut self, key_code: KeyCode, character: &str, state: ButtonState) {
+        let (logical_key, window) = (Key::Character(character.into()), self.window);
         let input =
             KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window };
         self.app.world_mut().write_message(input);

@@ -3,8 +3,11 @@
 mod campaign;
 mod commands;
 mod editing;
+mod enemies;
 mod headless;
 mod hunting;
+mod input;
+mod keeping;
 mod outputs;
 mod reloading;
 mod rules;

@@ -11,7 +11,7 @@ use orcstar::{
     game::{files::LevelRequest, play::Switches},
     level::{Symbol, Terrain},
     prelude::*,
-    rules::{CurrentLevel, Enemy, Grace, Player, Restart, scatter_enemies},
+    rules::{CurrentLevel, Enemy, Frozen, Grace, Player, Restart, scatter_enemies},
 };
 use std::{
     fs,
@@ -82,10 +82,13 @@ fn unsettled(world: &mut World) -> Option<String> {
     let bodies: Vec<_> =
         bodies.iter(world).map(|(body, is_orc)| (body.position(), is_orc)).collect();
     // The two sides are solid to each other.
+    // A queue of any length may stand behind the one that a stranger holds up.
     let is_barred = |body: &Body, state: AgentState, is_orc: bool| {
-        let bars =
-            |other: &(Vec2, bool)| other.1 != is_orc && other.0.distance(body.position()) < 6.0;
-        state == AgentState::Queueing && bodies.iter().any(bars)
+        let (mut queue, mut others) = (vec![(body.position(), is_orc)], bodies.clone());
+        while let Some((at, _)) = queue.pop_if(|last| last.1 == is_orc) {
+            queue.extend(others.extract_if(.., |other| other.0.distance(at) < 6.0));
+        }
+        state == AgentState::Queueing && !queue.is_empty()
     };
     for (body, state, MoveTo(goal)) in
         orcs.iter(world).filter(|orc| !is_barred(orc.0, *orc.1, true))
@@ -142,7 +145,6 @@ fn soak((game, audit, rng): &mut (Game, Audit, Rng), ticks: u64) -> u64 {
                 meddle(game, rng);
             }
             let world = game.app.world_mut();
-            world.resource_mut::<Switches>().begin();
             if tick == 200 {
                 let mut pooled = world.query_filtered::<Entity, (With<Agent>, With<Disabled>)>();
                 for agent in pooled.iter(world).collect::<Vec<_>>() {
@@ -182,6 +184,8 @@ fn start(seed: u64) -> (Game, Audit, Rng) {
     let mut game = Game::with(&random_level(&mut rng), Jobs::in_frames(Duration::MAX));
     game.app.insert_resource(Delivery::Shuffled { seed, most_ticks: 12 });
     game.app.world_mut().resource_mut::<Switches>().shielded = true;
+    // No level waits for an order here.
+    game.app.add_systems(FixedFirst, |mut frozen: ResMut<Frozen>| frozen.0 = false);
     let mut choices = rng.fork();
     game.app.add_observer(
         move |on: On<Arrived>, orcs: Query<Entity, With<Player>>, mut commands: Commands| {

@@ -108,12 +108,13 @@ fn the_bridge_is_held_until_its_guards_fall_and_the_orcs_then_form_up_beyond_it(
 
 #[test]
 fn the_hero_tours_the_island_by_the_leap_and_puts_knights_to_flight() {
-    let mut has_fled = false;
-    let (mut app, routes) = play(isometric::plugin, 20, |world| {
+    let (mut has_fled, mut has_leapt) = (false, false);
+    let (mut app, routes) = play(isometric::plugin, 26, |world| {
+        has_leapt |= world.query::<(&isometric::Hero, &Crossing)>().iter(world).next().is_some();
         let mut orders = world.query::<&Itinerary>();
         has_fled |=
             orders.iter(world).any(|it| matches!(it.stops.front(), Some(Goal::AwayFrom(..))));
     });
     assert_eq!(bodies::<isometric::Hero>(app.world_mut())[0].tile(), Tile::new(6, 10));
-    assert!(has_fled && routes[0] > 15 && routes[1] > 0, "{routes:?}");
+    assert!(has_fled && has_leapt && routes[0] > 15, "{has_fled}, {has_leapt}, {routes:?}");
 }
