@@ -1,6 +1,6 @@
 //! `orcstar check`: validates levels, and warns of what is probably a mistake.
 
-use crate::level::{Legend, Level, LevelError, LevelOrGraph, MarkerKind, Role, Symbol, printable};
+use crate::level::{Level, LevelError, LevelOrGraph, MarkerKind, Role, Symbol, printable};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
@@ -113,9 +113,7 @@ impl Summary {
         let total =
             |fits: fn(&Role) -> bool| used().filter(|it| fits(it.1)).map(|it| count(it.0)).sum();
         let sheets = used().filter_map(|(kind, _)| Some(&legend.enemy(kind)?.sheet));
-        let missing = sheets.filter(|sheet| !sheet.is_file() && !is_built_in(sheet));
-        let missing = missing
-            .map(|sheet| printable(format_args!("the sheet {} is missing", sheet.display())));
+        let faults = sheets.filter_map(|sheet| fault_of_sheet(sheet));
         Self {
             file: path.display().to_string(),
             name: level.name.clone(),
@@ -135,7 +133,7 @@ impl Summary {
             hearts: level.hearts,
             barricades: level.barricades,
             par: level.par,
-            warnings: level.warnings().into_iter().chain(missing).collect(),
+            warnings: level.warnings().into_iter().chain(faults).collect(),
         }
     }
 
@@ -156,8 +154,13 @@ impl Summary {
     }
 }
 
-fn is_built_in(sheet: &Path) -> bool {
-    Legend::built_in().roles().any(|(_, role)| matches!(role, Role::Enemy(it) if it.sheet == sheet))
+/// Only a build that draws can tell.
+fn fault_of_sheet(sheet: &Path) -> Option<String> {
+    let fault: Option<String> = cfg_select! {
+        feature = "game" => crate::game::draw::fault_of_sheet(sheet),
+        _ => None,
+    };
+    Some(printable(format_args!("the sheet {}: {}", sheet.display(), fault?)))
 }
 
 impl Fault {

@@ -16,8 +16,9 @@ pub struct Legend {
     pub(super) markers: Vec<(String, Role)>,
     /// By ASCII code, with each letter in both cases.
     pub(super) spellings: [Option<Symbol>; 128],
-    /// The level's own tables, for writing it out again.
-    pub(super) own: toml::Table,
+    /// The level's own tables in their order, and its `[costs]`, for writing it out again.
+    pub(super) own: String,
+    pub(super) own_costs: [Option<f32>; 4],
 }
 
 impl Legend {
@@ -35,8 +36,8 @@ impl Legend {
     }
 
     fn fixed() -> Self {
-        let (terrains, markers, own) = Default::default();
-        let mut legend = Self { terrains, markers, spellings: [None; 128], own };
+        let (terrains, markers, own, own_costs) = Default::default();
+        let mut legend = Self { terrains, markers, spellings: [None; 128], own, own_costs };
         for (symbol, character, name) in Symbol::FIXED {
             let role = match symbol {
                 Symbol::Terrain(_) => None,
@@ -53,7 +54,7 @@ impl Legend {
     /// This legend with the tables of a file of symbols laid over it, for levels to start from.
     pub(crate) fn changed_by(&self, path: &Path, bytes: &[u8]) -> Result<Self, LevelError> {
         let legend = legend_file::read(self, &Source::decode(path, bytes)?)?;
-        Ok(Self { own: toml::Table::new(), ..legend })
+        Ok(Self { own: String::new(), ..legend })
     }
 
     /// Every terrain, in the order of their indices.
@@ -178,6 +179,12 @@ impl Legend {
         let [road, grass, mud, shallows] =
             Costs::TERRAINS.map(|terrain| self.terrain(terrain).cost.unwrap_or(1.0));
         Costs { road, grass, mud, shallows }
+    }
+
+    /// Sets the cost of one of [`Costs::TERRAINS`], by its place there.
+    pub(super) fn set_cost(&mut self, place: usize, cost: f32) {
+        self.terrains[Costs::TERRAINS[place].index()].cost = Some(cost);
+        self.own_costs[place] = Some(cost);
     }
 
     /// Whether a terrain is none of the built-in ones.

@@ -19,7 +19,7 @@ type Word = Spanned<String>;
 /// Tables by their names.
 pub(super) type Named<T> = BTreeMap<Word, T>;
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Tables {
     pub terrain: Named<TerrainTable>,
@@ -77,12 +77,19 @@ pub(super) fn read(base: &Legend, source: &Source) -> Result<Legend, LevelError>
 
 impl Tables {
     pub fn lay_over(&self, base: &Legend, source: &Source) -> Result<Legend, LevelError> {
-        let mut reader = Reader { source, legend: base.clone(), spelt: vec![], blank: vec![] };
+        let mut reader = Reader {
+            source,
+            legend: base.clone(),
+            spelt: vec![],
+            blank: vec![],
+            text: String::new(),
+        };
         // All the names come first, since any table may use any.
-        let terrains = reader.enrol(&self.terrain, None, |table| &table.symbol)?;
+        let terrains = reader.enrol(("terrain", &self.terrain), None, |table| &table.symbol)?;
         let enemy = Some(Role::Enemy(EnemyKind::default()));
-        let enemies = reader.enrol(&self.enemy, enemy, |table| &table.symbol)?;
-        let keys = reader.enrol(&self.key, Some(Role::Key(None)), |table| &table.symbol)?;
+        let enemies = reader.enrol(("enemy", &self.enemy), enemy, |table| &table.symbol)?;
+        let keys =
+            reader.enrol(("key", &self.key), Some(Role::Key(None)), |table| &table.symbol)?;
         for (symbol, table) in terrains {
             let terrain = reader.legend.ground(symbol);
             reader.legend.terrains[terrain.index()] = reader.terrain(terrain, table)?;
@@ -97,9 +104,7 @@ impl Tables {
                 reader.cast(symbol, Role::Key(Some(source.colour(colour)?)));
             }
         }
-        let mut own = toml::Table::try_from(self).map_err(|error| source.error(error))?;
-        own.retain(|_, tables| tables.as_table().is_some_and(|tables| !tables.is_empty()));
-        Ok(Legend { own, ..reader.legend })
+        Ok(Legend { own: reader.text, ..reader.legend })
     }
 }
 
@@ -110,6 +115,8 @@ struct Reader<'a> {
     spelt: Vec<Symbol>,
     /// The new ones whose tables are still to be read.
     blank: Vec<Symbol>,
+    /// The tables so far, written out again.
+    text: String,
 }
 
 /// Replaces `slot` if the table has the key.
@@ -124,9 +131,9 @@ fn set<W, T, U: From<T>>(
 
 impl Reader<'_> {
     /// Finds or adds the symbol of each table, in the file's order. `role` is `None` for terrain.
-    fn enrol<'t, T>(
+    fn enrol<'t, T: Serialize>(
         &mut self,
-        tables: &'t Named<T>,
+        (section, tables): (&str, &'t Named<T>),
         role: Option<Role>,
         character: impl Fn(&T) -> &Option<Written>,
     ) -> Result<Vec<(Symbol, &'t T)>, LevelError> {
@@ -162,6 +169,9 @@ impl Reader<'_> {
             };
             character(table).iter().try_for_each(|written| self.spell(symbol, written))?;
             enrolled.push((symbol, table));
+            let alone = BTreeMap::from([(section, BTreeMap::from([(word.get_ref(), table)]))]);
+            let text = toml::to_string(&alone).map_err(|error| self.source.error(error))?;
+            self.text.extend(["\n", &text]);
         }
         Ok(enrolled)
     }
@@ -264,7 +274,11 @@ impl Reader<'_> {
         if terrain == Terrain::Grass
             && (kind.cost.is_none() || kind.key.is_some() || kind.only.is_some())
         {
-            let error = source.error("grass must be open to all, since markers stand on it");
+            let spans =
+                [table.blocks.as_ref().map(Spanned::span), table.only.as_ref().map(Spanned::span)];
+            let others = [&table.key, &table.like].into_iter().flatten().map(Spanned::span);
+            let at = spans.into_iter().flatten().chain(others).next().unwrap_or_default().start;
+            let error = source.error_at(at, "grass must be open to all, since markers stand on it");
             return Err(error.with_fix("define a terrain of your own, with look = \"grass\""));
         }
         Ok(kind)

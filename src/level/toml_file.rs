@@ -143,13 +143,11 @@ impl Document {
 impl CostTable {
     fn read(&self, source: &Source, legend: &mut Legend) -> Result<(), LevelError> {
         let written = [&self.road, &self.grass, &self.mud, &self.shallows];
-        for (terrain, written) in Costs::TERRAINS.into_iter().zip(written) {
-            let (Some(written), kind) = (written, &mut legend.terrains[terrain.index()]) else {
-                continue;
-            };
-            let cost =
-                source.number(format_args!("the cost of {}", kind.name), Grid::COSTS, written);
-            kind.cost = Some(cost.map_err(|error| error.with_fix(cost_fix(&kind.name)))?);
+        for (place, written) in written.into_iter().enumerate() {
+            let Some(written) = written else { continue };
+            let name = &legend.terrain(Costs::TERRAINS[place]).name;
+            let cost = source.number(format_args!("the cost of {name}"), Grid::COSTS, written);
+            legend.set_cost(place, cost.map_err(|error| error.with_fix(cost_fix(name)))?);
         }
         Ok(())
     }

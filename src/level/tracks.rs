@@ -96,13 +96,21 @@ impl Level {
         source: &Source,
         [patrols, links]: [&Option<List>; 2],
     ) -> Result<(), LevelError> {
-        let read =
-            |list: &Option<List>, fix, add: &mut dyn FnMut(&[Tile]) -> Result<(), String>| {
-                list.iter().flat_map(Spanned::get_ref).try_for_each(|text| {
-                    let added = tiles_in(text.get_ref()).and_then(|tiles| add(&tiles));
-                    added.map_err(|cause| source.error_at(text.span().start, cause).with_fix(fix))
-                })
-            };
+        let read = |list: &Option<List>,
+                    fix,
+                    add: &mut dyn FnMut(&[Tile]) -> Result<(), String>| {
+            let entries = list.iter().flat_map(Spanned::get_ref);
+            let mut entries =
+                Vec::from_iter(entries.map(|it| (it.span().start, tiles_in(it.get_ref()))));
+            if std::ptr::eq(list, patrols) {
+                // Each then goes at the end of those that are kept in this order.
+                entries.sort_by_key(|it| it.1.iter().flatten().next().map(|tile| (tile.y, tile.x)));
+            }
+            entries.into_iter().try_for_each(|(offset, tiles)| {
+                let added = tiles.and_then(|tiles| add(&tiles));
+                added.map_err(|cause| source.error_at(offset, cause).with_fix(fix))
+            })
+        };
         let fix = "write an enemy's tile and then its stops, as in patrols = [\"3,4 9,4 9,8\"]";
         read(patrols, fix, &mut |tiles| match tiles {
             [start, ..] if self.patrol_from(*start).is_some() => {

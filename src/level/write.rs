@@ -33,16 +33,13 @@ impl Level {
         for (key, tracks) in self.lists().iter().filter(|(_, tracks)| !tracks.is_empty()) {
             text += &format!("{key} = {}\n", write_list(tracks, "\n"));
         }
-        if self.costs() != Costs::default() {
-            let Costs { road, grass, mud, shallows } = self.costs();
-            text += &format!(
-                "\n[costs]\nroad = {road}\ngrass = {grass}\nmud = {mud}\nshallows = {shallows}\n"
-            );
-        }
-        if !self.legend.own.is_empty() {
-            text += &format!("\n{}", self.legend.own);
-        }
-        text
+        let cost = |(terrain, cost): (_, Option<f32>)| {
+            Some(format!("{} = {}\n", self.legend.terrain(terrain).name, cost?))
+        };
+        let costs = Costs::TERRAINS.into_iter().zip(self.legend.own_costs).filter_map(cost);
+        text.extend(self.legend.own_costs.iter().any(Option::is_some).then_some("\n[costs]\n"));
+        text.extend(costs);
+        text + &self.legend.own
     }
 
     fn lists(&self) -> [(&'static str, Vec<Vec<Tile>>); 2] {
@@ -79,9 +76,11 @@ impl Level {
             self.lists().into_iter().zip([document.patrols, document.links])
         {
             let entries = list.iter().flat_map(|list| list.get_ref());
-            let had =
-                Vec::from_iter(entries.map(|entry| tiles_in(entry.get_ref()).unwrap_or_default()));
-            if had.len() != tracks.len() || !had.iter().all(|track| tracks.contains(track)) {
+            let mut had =
+                Vec::from_iter(entries.map(|it| tiles_in(it.get_ref()).unwrap_or_default()));
+            let mut has = tracks.clone();
+            [&mut had, &mut has].into_iter().for_each(|tracks| tracks.sort_unstable());
+            if had != has {
                 let new = write_list(&tracks, newline);
                 changes.push(match list {
                     Some(list) => (list.span(), new),

@@ -133,15 +133,16 @@ pub(super) fn choose_breaches(
     bodies: Query<&Body>,
     mut enemies: Query<(&Home, &Agent, &Body, &Navigator, Option<&Chase>, &mut Intent)>,
     (mut since_review, mut revision): (Local<f32>, Local<u64>),
-    mut any_breach: Local<bool>,
+    (mut any_breach, mut unbarred): (Local<bool>, Local<Option<NavGrid>>),
 ) {
     *since_review += time.delta_secs();
     let is_edited = std::mem::replace(&mut *revision, map.revision()) != map.revision();
+    unbarred.take_if(|_| is_edited);
     if (barricades.is_empty() && !*any_breach) || (*since_review < REVIEW && !is_edited) {
         return;
     }
     (*since_review, *any_breach) = (0.0, false);
-    let (mut unbarred, mut known) = (None, Vec::new());
+    let mut known = Vec::new();
     for (home, agent, body, navigator, chase, mut intent) in &mut enemies {
         let sealed_from = match intent.breach {
             Some(_) if !is_edited => None,
@@ -150,20 +151,22 @@ pub(super) fn choose_breaches(
         };
         if let Some(orc) = sealed_from {
             let goal = bodies.get(orc).map(Body::tile).ok().filter(|&it| !map.can_reach(*body, it));
-            let shared = known.iter().find(|&&(kind, prey, tile, _)| {
-                (kind, prey) == (home.kind, orc) && map.can_reach(*body, tile)
-            });
-            let barricade = match (goal, shared) {
-                (Some(_), Some(&(.., barricade))) => barricade,
-                (Some(goal), None) if known.len() < MOST_SEARCHES => {
-                    let unbarred =
-                        unbarred.get_or_insert_with(|| without_barricades(&map, &barricades));
-                    let first = first_on_way(unbarred, (body, agent), goal, &barricades);
-                    known.push((home.kind, orc, body.tile(), first));
-                    first
+            let barricade = goal.and_then(|goal| {
+                let unbarred =
+                    unbarred.get_or_insert_with(|| without_barricades(&map, &barricades));
+                unbarred.can_reach(*body, goal).then_some(())?;
+                let shared = known.iter().find(|&&(kind, prey, tile, _)| {
+                    (kind, prey) == (home.kind, orc) && map.can_reach(*body, tile)
+                });
+                match shared {
+                    Some(&(.., first)) => first,
+                    None if known.len() >= MOST_SEARCHES => None,
+                    None => {
+                        let first = first_on_way(unbarred, (body, agent), goal, &barricades);
+                        known.push_mut((home.kind, orc, body.tile(), first)).3
+                    }
                 }
-                _ => None,
-            };
+            });
             intent.set_if_neq(Intent { breach: barricade.map(|it| (it, orc)), ..*intent });
         } else if let Some((_, orc)) = intent.breach
             && bodies.get(orc).ok().is_none_or(|orc| map.can_reach(*body, orc.tile()))

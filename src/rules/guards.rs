@@ -135,6 +135,8 @@ pub(super) fn look_out(
     mut lookouts: Query<(Entity, &Home, &Body, &AgentState, &mut Lookout, &mut Intent)>,
     mut commands: Commands,
 ) {
+    let mut orcs = Vec::from_iter(orcs.iter().map(|(orc, body)| (orc, body.position())));
+    orcs.sort_by(|a, b| a.1.x.total_cmp(&b.1.x));
     for (entity, home, body, state, mut lookout, mut intent) in &mut lookouts {
         let Some(kind) = level.legend().enemy(home.kind) else { continue };
         if intent.is_out {
@@ -151,8 +153,10 @@ pub(super) fn look_out(
                 false => distance <= sight && is_ahead() && is_plain(),
             }
         };
-        let seen =
-            orcs.iter().map(|(orc, body)| (orc, body.position())).filter(|orc| is_seen(orc.1));
+        let range = sight.max(HEARING + kind.size / 2.0);
+        let abreast = orcs[orcs.partition_point(|orc| orc.1.x < eye.x - range)..].iter().copied();
+        let abreast = abreast.take_while(|orc| orc.1.x <= eye.x + range);
+        let seen = abreast.filter(|orc| (orc.1.y - eye.y).abs() <= range && is_seen(orc.1));
         // It keeps to one orc unless another is clearly nearer.
         let distance = |&(orc, at): &(Entity, Vec2)| {
             at.distance(eye) - f32::from(intent.purpose == Purpose::Chase(orc))

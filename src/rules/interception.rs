@@ -1,16 +1,16 @@
 //! Hunters that run to where an orc is going, and not to where it is.
 
-use super::{Grace, Intent, Lookout, Player, Purpose};
+use super::{CurrentLevel, Grace, Home, Intent, Lookout, Player, Purpose};
 use crate::{
-    agents::{Agent, Body, NavGrid, Navigator},
+    agents::{Agent, Body, Location, NavGrid, Navigator},
     grid::Tile,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 
 /// The seconds between one hunter's plans, at the least.
 const RETHINK: f32 = 0.4;
-/// It looks this many seconds ahead, but over no more than this cost.
-const FORESIGHT: (f32, f32) = (9.0, 40.0);
+/// It looks this many seconds ahead, but over no more than this many of its cheapest tiles.
+const FORESIGHT: (f32, f32) = (9.0, 80.0);
 /// Within this many tiles of an orc it goes straight for it.
 const POUNCE: f32 = 3.0;
 /// It watches the routes of this many of the nearest orcs.
@@ -25,12 +25,13 @@ pub(super) struct Interceptor {
 /// One plans in each step, so that many cost no more than a few.
 pub(super) fn head_off(
     (time, grace, map): (Res<Time>, Res<Grace>, Res<NavGrid>),
+    level: Res<CurrentLevel>,
     orcs: Query<(&Agent, &Body, &Navigator), With<Player>>,
-    mut hunters: Query<(&mut Interceptor, &Agent, &Body, &mut Intent), Without<Lookout>>,
+    mut hunters: Query<(&mut Interceptor, &Agent, &Body, &mut Intent, &Home), Without<Lookout>>,
 ) {
     hunters.iter_mut().for_each(|mut hunter| hunter.0.since_plan += time.delta_secs());
     let due = hunters.iter_mut().filter(|it| it.0.since_plan >= RETHINK && grace.is_finished());
-    let Some((mut hunter, agent, body, mut intent)) =
+    let Some((mut hunter, agent, body, mut intent, home)) =
         due.max_by(|a, b| a.0.since_plan.total_cmp(&b.0.since_plan))
     else {
         return;
@@ -44,9 +45,13 @@ pub(super) fn head_off(
 
     let mut ambush = None;
     if !orcs.is_empty() {
-        let range = map.within(*body, (FORESIGHT.0 * agent.speed).min(FORESIGHT.1).into());
-        let seconds =
-            |(at, cost): (crate::agents::Location, f64)| (at.tile, cost as f32 / agent.speed);
+        let costs = level
+            .legend()
+            .terrains()
+            .filter_map(|it| level.legend().cost_for(home.kind, &[], it.0));
+        let furthest = FORESIGHT.1 * costs.fold(1.0, f32::min);
+        let range = map.within(*body, (FORESIGHT.0 * agent.speed).min(furthest).into());
+        let seconds = |(at, cost): (Location, f64)| (at.tile, cost as f32 / agent.speed);
         let arrivals = HashMap::<Tile, f32>::from_iter(range.into_iter().map(seconds));
         let meetings = orcs.iter().take(WATCHED).filter_map(|&orc| meeting(&map, orc, &arrivals));
         ambush = meetings.min_by(|a, b| a.1.total_cmp(&b.1));

@@ -6,9 +6,10 @@ use super::{
 use crate::{
     agents::{Body, Link, NavGrid, Profile},
     grid::Tile,
-    level::{Legend, Level, MarkerKind},
+    level::{Legend, Level, MarkerKind, Symbol},
 };
 use bevy::prelude::*;
+use std::sync::Arc;
 
 /// The kinds of key that the orcs have picked up.
 #[derive(Resource, Clone, Debug, Default, Deref)]
@@ -44,7 +45,7 @@ pub(super) fn apply_level(
     map: Option<ResMut<NavGrid>>,
     mut restarts: MessageReader<Restart>,
     mut barricades: Query<(Entity, &mut Barricade)>,
-    mut classified: Local<Option<Level>>,
+    (mut classified, mut legend): (Local<Option<Level>>, Local<Option<Arc<Legend>>>),
     mut commands: Commands,
 ) {
     if restarts.read().count() > 0 {
@@ -52,6 +53,14 @@ pub(super) fn apply_level(
     }
     if !level.is_changed() && !keys.is_changed() {
         return;
+    }
+    // Another legend may number the keys otherwise.
+    if let Some(old) = legend.replace(level.legend().clone()).filter(|old| old != level.legend()) {
+        let same = |key| match level.legend().named(old.name(Symbol::Marker(key))) {
+            Some(Symbol::Marker(same)) => Some(same),
+            _ => None,
+        };
+        keys.0 = keys.iter().copied().filter_map(same).collect();
     }
     let grid = level.grid_for(MarkerKind::Player, &keys);
     let mut first = map.is_none().then(|| NavGrid::placed(grid.clone(), PLACEMENT));

@@ -78,6 +78,14 @@ fn a_level_may_take_a_newer_built_in_symbol_for_its_own() {
 }
 
 #[test]
+fn tables_are_written_in_their_order_and_what_blocks_stays_so() {
+    let tables = "[costs]\nmud = 2\n[terrain.shallows]\nblocks = true\n[enemy.wolf]\nsymbol = 'Z'\nspeed = 5\n[enemy.alpha]\nsymbol = 'A'\nlike = 'wolf'";
+    let level = read(&format!("map = 'P~AZ'\n{tables}"));
+    assert_eq!(read(&level.to_toml()), level);
+    assert!(level.to_toml().contains("mud = 2") && !level.grid().is_open(Tile::new(1, 0)));
+}
+
+#[test]
 fn each_mistake_is_located_and_named() {
     for (right, wrong, position, words) in [
         ("hearts = 5", "hearts = 0", (2, 10), "from 1 to 10"),
@@ -209,12 +217,8 @@ fn the_commands_follow_the_symbols_in_assets_and_take_links_keys_and_kinds() {
     let symbols = folder.path().join("assets/symbols.toml");
     fs::write(&symbols, "[terrain.grass]\ncost = 2\n[enemy.guard]\nsheet = 'nobody'").unwrap();
     assert_eq!(cost("--from 5,1 --to 9,0"), Some(6.0));
-    assert!(
-        run("check a.toml")["levels"][0]["warnings"][0]
-            .as_str()
-            .unwrap()
-            .contains("nobody.png is missing")
-    );
+    let warnings = run("check a.toml")["levels"][0]["warnings"].to_string();
+    assert_eq!(warnings.contains("nobody.png: it can't be read"), cfg!(feature = "game"));
     fs::write(&symbols, "[terrain.grass]\ncost = 0").unwrap();
     let error = &run("check a.toml")["errors"][0];
     assert_eq!(
@@ -299,4 +303,14 @@ fn a_tiled_map_has_kinds_gates_tracks_and_symbols_of_its_own() {
     assert_eq!(level.plain(), read(same));
     assert!(matches!(&level.warnings()[..], [only] if only.contains("`par`")));
     assert_eq!(Level::load("tests/core/released/09-tiled.tmx").unwrap().markers().len(), 8);
+}
+
+#[cfg(feature = "tiled")]
+#[test]
+fn a_wall_of_a_tiled_map_stays_one_whatever_it_is_called() {
+    let map = r#"<map version="1.8" orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
+<objectgroup name="collision"><object id="1" name="guard" x="0" y="0" width="16" height="16"/>
+<object id="2" name="link" x="40" y="0"><polyline points="0,0 0,16"/></object></objectgroup></map>"#;
+    let level = Level::from_bytes("a.tmx", map.as_bytes()).unwrap();
+    assert_eq!(level.plain(), read("map = '#.#'"));
 }

@@ -17,6 +17,9 @@ const MOST_PIXELS: u32 = 8192;
 /// A sheet, its file, and how many times its least size it is drawn at.
 type Wanted = (Sheet, PathBuf, u32);
 
+/// A file, and the shape that it is read in.
+type Key = (PathBuf, (u32, u32, u32));
+
 /// Where a sheet lies among the others.
 #[derive(Clone, Copy, Default)]
 struct Slot {
@@ -39,7 +42,7 @@ pub struct Art {
     wanted: Vec<Wanted>,
     /// In the order of `wanted`.
     slots: Vec<Slot>,
-    last_good: HashMap<PathBuf, RgbaImage>,
+    last_good: HashMap<Key, RgbaImage>,
     pixels: RgbaImage,
     watch: Watch,
 }
@@ -61,11 +64,18 @@ pub fn sheet_paths(legend: &Legend) -> impl Iterator<Item = PathBuf> + use<> {
     wanted(legend).into_iter().map(|(_, path, _)| path)
 }
 
-fn built_in(path: &Path) -> RgbaImage {
-    let bytes = assets::built_in(path).or(assets::built_in(Path::new("assets/art/knight.png")));
-    image::load_from_memory(bytes.unwrap_or_default())
-        .expect("the built-in art is valid")
-        .into_rgba8()
+/// What is wrong with a file as an enemy's sheet, if anything is.
+pub fn fault_of_sheet(path: &Path) -> Option<String> {
+    read(Sheet::ORC, path, MOST_PIXELS).err()
+}
+
+/// The binary's own picture or, for an enemy that has none, the knight's.
+fn built_in(sheet: Sheet, path: &Path) -> RgbaImage {
+    let decode =
+        |path: &Path| Some(image::load_from_memory(assets::built_in(path)?).ok()?.into_rgba8());
+    let own =
+        decode(path).filter(|it| it.width().is_multiple_of(sheet.shape().0 * sheet.shape().1));
+    own.or_else(|| decode(Path::new("assets/art/knight.png"))).expect("the built-in art is valid")
 }
 
 /// Reads a sheet that is no more than `room` pixels high.
@@ -94,7 +104,7 @@ fn read(sheet: Sheet, path: &Path, room: u32) -> Result<RgbaImage, String> {
         return Ok(image);
     }
     // The rows that it lacks are the built-in ones.
-    let mut whole = imageops::resize(&built_in(path), width, rows * side, imageops::Nearest);
+    let mut whole = imageops::resize(&built_in(sheet, path), width, rows * side, imageops::Nearest);
     imageops::replace(&mut whole, &image, 0, 0);
     Ok(whole)
 }
@@ -109,7 +119,7 @@ impl Art {
             Sheet::Tiles => 3,
             Sheet::Unit(kind) => 4 + kind.index(),
         };
-        self.slots.get(index).copied().unwrap_or(self.slots[4 + MarkerKind::Enemy.index()])
+        *self.slots.get(index).unwrap_or_else(|| &self.slots[4 + MarkerKind::Enemy.index()])
     }
 
     /// A cell's pixels in [`sprites`](Self::sprites).
@@ -172,42 +182,37 @@ impl Art {
     }
 
     fn load(&mut self, images: &mut Assets<Image>) {
-        let (mut stacked, mut size) = (Vec::<(&Path, Slot)>::new(), UVec2::ZERO);
+        let (mut stacked, mut size) = (Vec::<(Key, Slot)>::new(), UVec2::ZERO);
         self.watch = Watch::new(self.wanted.iter().map(|(_, path, _)| path.clone()));
         (self.error, self.slots) = (None, Vec::new());
         for (index, &(sheet, ref path, scale)) in self.wanted.iter().enumerate() {
-            let (least, columns, _) = sheet.shape();
-            let known =
-                stacked.iter().find(|known| known.0 == path && matches!(sheet, Sheet::Unit(_)));
-            let slot = known
-                .filter(|it| it.1.top >= self.slot(Sheet::ORC).top)
-                .map(|known| known.1)
-                .unwrap_or_else(|| {
-                    // Each of those still to come keeps room for a sheet of the least size.
-                    let room = MOST_PIXELS
-                        .saturating_sub(size.y + 96 * (self.wanted.len() - index) as u32);
-                    let image = read(sheet, path, room).unwrap_or_else(|cause| {
+            let (key, (least, columns, _)) = ((path.clone(), sheet.shape()), sheet.shape());
+            if stacked.iter().all(|known| known.0 != key) {
+                // Each of those still to come keeps room for a sheet of the least size.
+                let kept = size.y + 96 * (self.wanted.len() - index) as u32;
+                let image =
+                    read(sheet, path, MOST_PIXELS.saturating_sub(kept)).unwrap_or_else(|cause| {
                         self.error = Some(printable(format_args!("{}: {cause}", path.display())));
-                        self.last_good.remove(path).unwrap_or_else(|| built_in(path))
+                        self.last_good.remove(&key).unwrap_or_else(|| built_in(sheet, path))
                     });
-                    let side = image.width() / columns;
-                    let slot =
-                        Slot { top: size.y, side, drawn_side: 0.0, rows: image.height() / side };
-                    size = UVec2::new(size.x.max(image.width()), size.y + image.height());
-                    self.last_good.insert(path.clone(), image);
-                    slot
-                });
-            stacked.push((path, slot));
-            self.slots.push(Slot { drawn_side: (least * scale) as f32, ..slot });
+                let side = image.width() / columns;
+                let slot = Slot { top: size.y, side, drawn_side: 0.0, rows: image.height() / side };
+                size = UVec2::new(size.x.max(image.width()), size.y + image.height());
+                self.last_good.insert(key.clone(), image);
+                stacked.push((key.clone(), slot));
+            }
+            let slot = stacked.iter().find(|known| known.0 == key).map(|known| known.1);
+            self.slots
+                .push(Slot { drawn_side: (least * scale) as f32, ..slot.unwrap_or_default() });
         }
         self.error.iter().for_each(|error| eprintln!("error: {error}"));
         self.pixels = RgbaImage::new(size.x, size.y);
-        for (path, slot) in stacked {
-            imageops::replace(&mut self.pixels, &self.last_good[path], 0, slot.top.into());
+        for (key, slot) in &stacked {
+            imageops::replace(&mut self.pixels, &self.last_good[key], 0, slot.top.into());
         }
         // A new handle, since the tilemap keeps its own copy of each picture that it has seen.
         self.terrain = images.reserve_handle();
-        let terrain = self.last_good[&self.wanted[0].1].clone();
+        let terrain = self.last_good[&stacked[0].0].clone();
         for (handle, pixels) in [(&self.terrain, terrain), (&self.sprites, self.pixels.clone())] {
             let image = Image::from_dynamic(pixels.into(), true, RenderAssetUsages::default());
             images.insert(handle, image).expect("the handle is strong");

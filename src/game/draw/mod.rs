@@ -12,7 +12,7 @@ mod routes;
 mod terrain;
 mod units;
 
-pub use art::{Art, sheet_paths};
+pub use art::{Art, fault_of_sheet, sheet_paths};
 pub use cells::{Cell, Sheet};
 pub use overview::{Overview, Swatches, texture};
 pub use props::link_colour;

@@ -52,7 +52,7 @@ pub(super) fn draw(
     }
     for &Barricade { tile, damage, .. } in &barricades {
         let cell = Cell::BARRICADE.frame((damage * 3.0) as u32);
-        decals.add(cell, tile.centre(), depth::standing(tile.centre().y), Color::WHITE);
+        decals.add(cell, tile.centre(), depth::standing(tile.centre().y + 0.35), Color::WHITE);
     }
 }
 

@@ -30,7 +30,7 @@ use super::{
     play::{Score, Switches},
     view::View,
 };
-use crate::rules::{ApplyLevel, Restart};
+use crate::rules::{ApplyLevel, Frozen, Restart};
 use bevy::{input::keyboard::KeyboardInput, prelude::*, window::WindowCloseRequested};
 use bevy_egui::EguiPrimaryContextPass;
 
@@ -86,8 +86,10 @@ fn call_a_truce(mut score: ResMut<Score>, mut restarts: MessageWriter<Restart>) 
 }
 
 /// The enemies have had all the time of the edit to surround the orcs.
-fn start_afresh(mut restarts: MessageWriter<Restart>) {
+fn start_afresh(mut restarts: MessageWriter<Restart>, mut frozen: ResMut<Frozen>) {
     restarts.write(Restart);
+    // Or the old world would be scored for a step, before the restart.
+    frozen.0 = true;
 }
 
 fn stop_time_behind_dialogs(prompt: Res<Prompt>, mut switches: ResMut<Switches>) {

@@ -2,12 +2,12 @@
 //!
 //! A copy is a level whose first line, a comment, names the file that it is an edit of.
 
-use super::{Action, Dialog, Document, Prompt};
+use super::{Action, Dialog, Document, Prompt, prompt::Next};
 use crate::{
     game::{
         Mode,
         data::{self, DataFolder},
-        files::{LevelFile, assets},
+        files::{LevelFile, LevelRequest, assets},
     },
     jobs::{Job, Jobs, Priority},
     level::Level,
@@ -118,6 +118,12 @@ pub(super) fn answer(
                     Ok(()) => {
                         backup.claim = Some(claim);
                         prompt.close();
+                        let modified =
+                            |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+                        if modified(&original) > modified(&copy) {
+                            // The guard then asks which of the two to keep.
+                            prompt.next = Some(Next::Request(LevelRequest::Reload));
+                        }
                         mode.set(Mode::Edit);
                         commands.write_message(Restart);
                     }

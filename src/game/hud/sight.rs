@@ -41,12 +41,12 @@ pub(super) fn draw(
         // All round, it covers so much that it must be fainter.
         let strength = strength * if half_angle > 2.0 { 0.35 } else { 1.0 };
         let (mut fan, rays) = (egui::Mesh::default(), (half_angle / RAY_ANGLE).ceil() as i32);
-        fan.colored_vertex(on_screen(eye), theme::veil(colour, 1.5 * strength));
+        fan.colored_vertex(on_screen(eye), theme::veil(colour, 0.5 * strength));
         for ray in -rays..=rays {
             let direction =
                 Vec2::from_angle(half_angle * ray as f32 / rays as f32).rotate(lookout.facing);
             let end = eye + direction * sight_line((&level, &keys), eye, direction, range);
-            fan.colored_vertex(on_screen(end), theme::veil(colour, 0.6 * strength));
+            fan.colored_vertex(on_screen(end), theme::veil(colour, 0.9 * strength));
         }
         (1..=2 * rays as u32).for_each(|ray| fan.add_triangle(0, ray, ray + 1));
         let rim = Vec::from_iter(fan.vertices[1..].iter().map(|vertex| vertex.pos));

@@ -156,7 +156,10 @@ impl Builder<'_> {
                 unknown.get_or_insert((number, tile));
                 Default::default()
             });
-            if let Some(kind) = meaning.marker {
+            let is_wall = |kind: &MarkerKind| {
+                kind.index() > MarkerKind::Treasure.index() && own.rule.is_some_and(Rule::blocks)
+            };
+            if let Some(kind) = meaning.marker.filter(|kind| !is_wall(kind)) {
                 self.mark(kind, tile);
             } else if let Some(rule) = Rule::within(meaning.rule, own.rule) {
                 self.cost_map.lay(tile, rule);
@@ -194,22 +197,26 @@ impl Builder<'_> {
         let tile = object.get_tile().and_then(|tile| tile.get_tile());
         let outline = placed.as_ref().map_or_else(|| polygon(&object.shape), Placed::outline);
 
-        if let Some(track) = Track::of(&object, to_tiles) {
+        let of_tile = tile.as_ref().and_then(|tile| Rule::of_properties(&tile.properties));
+        let rule = Rule::within(Rule::of_properties(&object.properties), of_tile);
+        let rule = Rule::within(rule, own.rule);
+        let solidity =
+            Rule::within(rule, tile.as_ref().and_then(|it| Rule::of_tile(it, self.legend)));
+        if let Some(track) =
+            Track::of(&object, to_tiles).filter(|_| !rule.is_some_and(Rule::blocks))
+        {
             self.tracks.push(track);
             return Ok(None);
         }
         let names = [&object.user_type, &object.name].into_iter();
         let mut names = names.chain(tile.as_ref().map(|tile| &tile.user_type));
-        if let Some(kind) = names.find_map(|name| rules::marker(name, self.legend)) {
+        if let Some(kind) = names.find_map(|name| rules::marker(name, solidity, self.legend)) {
             let middle = outline.iter().sum::<Vec2>() / outline.len().max(1) as f32;
             // A point on a tile's very edge belongs to that tile, despite rounding.
             self.mark(kind, (to_tiles.transform_point2(middle) + 1e-4).floor().as_ivec2());
             return Ok(None);
         }
-
-        let of_tile = tile.as_ref().and_then(|tile| Rule::of_properties(&tile.properties));
-        let rule = Rule::within(Rule::of_properties(&object.properties), of_tile);
-        if let Some(rule) = Rule::within(rule, own.rule) {
+        if let Some(rule) = rule {
             self.lay(&outline, to_tiles, rule)?;
         }
         let Some(placed) = placed else { return Ok(None) };

@@ -102,9 +102,11 @@ impl CostMap {
     ) -> Result<Level, GridError> {
         let width = self.size.x as usize;
         let grid = Grid::from_rows(self.costs.chunks(width).map(Into::into).collect())?;
-        for terrain in Costs::TERRAINS {
-            if let Some(first) = self.terrain.iter().position(|&found| found == terrain) {
-                legend.terrains[terrain.index()].cost = Some(self.costs[first]);
+        for (place, terrain) in Costs::TERRAINS.into_iter().enumerate() {
+            let first = self.terrain.iter().position(|&found| found == terrain);
+            let cost = first.map(|first| self.costs[first]).filter(|&cost| cost != BLOCKED);
+            if let Some(cost) = cost.filter(|&cost| Some(cost) != legend.cost(terrain)) {
+                legend.set_cost(place, cost);
             }
         }
         markers.sort_by_key(Marker::place);

@@ -58,21 +58,29 @@ impl Rule {
         }
     }
 
+    #[inline]
+    pub fn blocks(self) -> bool {
+        self.cost.is_none()
+    }
+
     /// The rule of something inside something else: the inner one, unless only the outer blocks.
     #[inline]
     pub fn within(inner: Option<Self>, outer: Option<Self>) -> Option<Self> {
-        let blocks = |rule: &Self| rule.cost.is_none();
+        let blocks = |rule: &Self| rule.blocks();
         inner.filter(blocks).or(outer.filter(blocks)).or(inner).or(outer)
     }
 }
 
-/// The marker that a class or a name stands for.
-pub(super) fn marker(name: &str, legend: &Legend) -> Option<MarkerKind> {
+/// The marker that a class or a name stands for. What blocks is a marker only by the four oldest
+/// words, since a wall may well be called a guard.
+pub(super) fn marker(name: &str, rule: Option<Rule>, legend: &Legend) -> Option<MarkerKind> {
     match legend.named(name) {
         _ if is(name, &["player", "start"]) => Some(MarkerKind::Player),
         _ if is(name, &["enemy"]) => Some(MarkerKind::Enemy),
         // In another game, an orc or a knight may be on either side.
         Some(Symbol::Marker(MarkerKind::Player | MarkerKind::Enemy)) => None,
+        Some(Symbol::Marker(kind @ (MarkerKind::Ogre | MarkerKind::Treasure))) => Some(kind),
+        _ if rule.is_some_and(Rule::blocks) => None,
         Some(symbol @ Symbol::Marker(kind)) => legend.spelling(symbol).map(|_| kind),
         _ => None,
     }

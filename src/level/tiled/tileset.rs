@@ -56,9 +56,9 @@ impl<'a> Catalogue<'a> {
             catalogue.meanings.resize(first as usize, None);
             catalogue.sprites.resize(first as usize, None);
             for id in 0..count.min(end - first) {
-                let meaning = tileset.get_tile(id).map(|tile| Meaning {
-                    rule: Rule::of_tile(&tile, legend),
-                    marker: rules::marker(&tile.user_type, legend),
+                let meaning = tileset.get_tile(id).map(|tile| {
+                    let rule = Rule::of_tile(&tile, legend);
+                    Meaning { rule, marker: rules::marker(&tile.user_type, rule, legend) }
                 });
                 // The game draws its own markers.
                 let drawn = meaning.is_some_and(|meaning| meaning.marker.is_none());

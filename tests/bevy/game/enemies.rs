@@ -174,6 +174,15 @@ fn enemies_that_are_sealed_out_break_through_what_seals_them_and_nothing_else() 
 }
 
 #[test]
+fn those_who_are_walled_in_do_not_keep_another_from_breaking_through() {
+    let mut game = Game::keyed("E#E#E#E#E#E/###########/P.....E....", "barricades = 1");
+    game.barricade(3, 2);
+    game.tap(KeyCode::Space);
+    game.run(11.0);
+    assert_eq!(game.count::<Barricade>(), 0);
+}
+
+#[test]
 fn a_horde_breaks_a_barricade_that_an_edit_has_left_standing() {
     let rows = |end: &str| {
         vec![format!("P.#..{}", "E".repeat(9)); 5]
@@ -205,6 +214,14 @@ fn a_key_opens_its_own_gates_to_everyone_until_a_restart() {
     let is_open =
         |game: &Game| [1, 6].map(|x| game.resource::<NavGrid>().grid().is_open(Tile::new(x, 0)));
     assert_eq!((is_open(&game), game.count::<Key>(), game.hits() > 0), ([false, true], 0, true));
+    game.tap(KeyCode::KeyR);
+    game.click(4, 0);
+    game.run(1.0);
+    game.rewrite("*DP.Y.+..", tables);
+    game.run(0.1);
+    game.rewrite("*DP...+..", &format!("{tables}\n[enemy.wolf]\nsymbol = 'Z'"));
+    assert_eq!(is_open(&game), [true, true], "a new kind has renumbered the keys");
+    game.rewrite("*DP.K.+.E", tables);
     game.tap(KeyCode::KeyR);
     assert_eq!((is_open(&game), game.count::<Key>()), ([false, false], 1));
 }

@@ -51,6 +51,19 @@ fn the_best_stars_and_time_are_kept_and_a_cheat_counts_for_nothing() {
 }
 
 #[test]
+fn a_walk_in_the_editor_wins_nothing() {
+    let data = TempDir::new().unwrap();
+    let level = Game::of("P...*");
+    let mut game = Game::with_data(Some(level.path.clone()), data.path());
+    game.click(4, 0);
+    for _ in 0..2 {
+        game.tap(KeyCode::KeyE);
+        game.run(2.0);
+    }
+    assert_eq!(kept(data.path()).record(&game.path), None);
+}
+
+#[test]
 fn the_game_resumes_where_it_was_with_its_sound_settings() {
     let data = TempDir::new().unwrap();
     let mut game = Game::with_data(None, data.path());
@@ -138,4 +151,11 @@ fn unsaved_edits_outlive_the_process_and_are_offered_until_saved_or_deleted() {
     game.send(Action::Save);
     game.wait_until(|game| !game.resource::<Document>().is_unsaved() && copies().count() == 0);
     assert!(fs::read_to_string(&level.path).unwrap().contains("#X.\n'''\n# Mine"));
+
+    drop((game, crash_after_edit(2)));
+    let newer = fs::File::options().append(true).open(&level.path).unwrap();
+    newer.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(9)).unwrap();
+    let mut game = Game::with_data(None, data.path());
+    game.send(Action::Restore);
+    assert_eq!(game.dialog(), Some(Dialog::Overtaken), "the file has changed since the crash");
 }

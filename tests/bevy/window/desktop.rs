@@ -87,6 +87,9 @@ impl Desktop {
 
     /// Starts the game, and returns once it has drawn its panels.
     pub fn launch(&mut self, mut command: Command) {
+        if let Some((mut earlier, _)) = self.game.take() {
+            _ = earlier.kill().and_then(|()| earlier.wait());
+        }
         let mut game = command.stderr(Stdio::piped()).spawn().unwrap();
         let (lines, (sender, log)) =
             (BufReader::new(game.stderr.take().unwrap()).lines(), channel());

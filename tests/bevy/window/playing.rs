@@ -16,8 +16,9 @@ fn on_screen(x: f32, y: f32) -> Vec2 {
 }
 
 /// Repaints the terrain: green grass, square blue roads, and magenta in every other cell.
-fn paint_plain_terrain(desktop: &Desktop) {
-    let sheet = RgbaImage::from_fn(256, 256, |x, y| {
+fn paint_plain_terrain(desktop: &Desktop, scale: u32) {
+    let sheet = RgbaImage::from_fn(256 * scale, 256 * scale, |x, y| {
+        let (x, y) = (x / scale, y / scale);
         let quarter = 1 << (x % 16 / 8 + 2 * (y % 16 / 8));
         let [r, g, b] = match y / 16 {
             0 => GREEN,
@@ -95,7 +96,7 @@ fn the_clicked_tile_is_the_drawn_tile() {
         [("1", "0.5", pan), ("1.25", "3", resize), ("2", "3", "mousemove 500 400 click 5")]
     {
         let mut desktop = Desktop::sized(UVec2::new(1280, 960));
-        paint_plain_terrain(&desktop);
+        paint_plain_terrain(&desktop, 2);
         desktop.write_level("a.toml", "P......../........./......=../........./.........");
         let mut game =
             desktop.orcstar(&["a.toml", "--size", "640x480", "--look", "5,2", "--zoom", zoom]);
@@ -117,7 +118,7 @@ fn the_clicked_tile_is_the_drawn_tile() {
 #[ignore = "needs Xvfb"]
 fn tiles_neither_bleed_nor_part_at_an_odd_zoom() {
     let desktop = Desktop::new();
-    paint_plain_terrain(&desktop);
+    paint_plain_terrain(&desktop, 1);
     desktop.write_level(
         "a.toml",
         &format!("P{}/{}", ".".repeat(99), vec![".".repeat(100); 99].join("/")),
@@ -146,7 +147,7 @@ fn a_repainted_sheet_reloads() {
     let mut desktop = Desktop::new();
     desktop.start(&[]);
     assert_eq!(count(&desktop.picture(), BLUE), 0);
-    paint_plain_terrain(&desktop);
+    paint_plain_terrain(&desktop, 1);
     desktop.wait_to_see("blue roads", |picture| count(picture, BLUE) > 10_000);
 }
 
@@ -162,7 +163,68 @@ fn a_missing_display_or_driver_is_explained_in_a_sentence() {
         text
     };
     assert!(complaint(desktop.orcstar(&[]).env_remove("DISPLAY")).contains("no display"));
+    let on_wayland =
+        complaint(desktop.orcstar(&[]).env_remove("DISPLAY").env("WAYLAND_DISPLAY", "none"));
+    assert!(on_wayland.contains("needs XWayland"));
     assert!(
         complaint(desktop.orcstar(&[]).env("VK_ICD_FILENAMES", "none.json")).contains("driver")
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_levels_own_sheet_is_drawn_at_its_kinds_size_whatever_its_multiple() {
+    let mut desktop = Desktop::new();
+    let level = "map = 'P.#.Z.'\n[enemy.slab]\nsymbol = 'Z'\nsheet = 'slab.png'\n[enemy.knight]\nsheet = 'orc'";
+    fs::write(desktop.path("a.toml"), level).unwrap();
+    desktop.start(&["a.toml"]);
+    desktop.wait_for("slab.png: it can't be read");
+    for (scale, [r, g, b]) in [(3, MAGENTA), (1, BLUE)] {
+        let sheet = RgbaImage::from_pixel(288 * scale, 96 * scale, Rgba([r, g, b, 255]));
+        sheet.save(desktop.path("slab.png")).unwrap();
+        desktop.xdotool("mousemove 0 0");
+        desktop.wait_to_see("a slab", |picture| count(picture, [r, g, b]) == 96 * 96);
+    }
+    fs::write(desktop.path("a.toml"), level.replace("slab.png", "trees")).unwrap();
+    desktop.wait_for("must be 288×96");
+    desktop.click(on_screen(3.0, 2.0));
+    desktop.wait_for("arrived at 1,0");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_win_is_kept_and_the_next_start_resumes_after_it() {
+    let mut desktop = Desktop::new();
+    desktop.write_level(
+        "assets/levels/00-a.toml",
+        "........../.P......*./........../........../..........",
+    );
+    desktop.start(&[]);
+    desktop.xdotool("key Escape sleep 1 key m sleep 1 key Escape sleep 1");
+    let chest = on_screen(8.0, 1.0);
+    desktop.xdotool(&format!("mousemove {} {} click 3", chest.x, chest.y));
+    desktop.wait_for("hunt began");
+    desktop.wait_for("won in");
+    let kept =
+        || fs::read_to_string(desktop.path("data/orcstar/progress.toml")).unwrap_or_default();
+    desktop.wait_to_see("the stars kept", |_| {
+        kept().contains("stars = 3") && kept().contains("muted = true")
+    });
+    desktop.start(&[]);
+    desktop.wait_for("level loaded from assets/levels/01-camp.toml");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_first_window_fits_a_scaled_screen() {
+    for scale in ["1.5", "2"] {
+        let mut desktop = Desktop::sized(UVec2::new(1920, 1080));
+        let mut game = desktop.orcstar(&[]);
+        game.env("WINIT_X11_SCALE_FACTOR", scale);
+        desktop.launch(game);
+        desktop.wait_to_see("room around the window", |picture| {
+            let rows = (0..1080).filter(|&y| picture[(960, y)].0 != [0; 3]);
+            rows.clone().count() > 850 && rows.clone().min() > Some(60) && rows.max() < Some(1020)
+        });
+    }
 }

@@ -4,7 +4,7 @@ use super::desktop::Desktop;
 use fastrand::Rng;
 
 /// No Ctrl or Return: this plays and paints, and types no file names.
-const KEYS: &str = "Tab Tab e e l n n p r i o f b g v q t 1 2 5 6 7 8 9 0 space Escape Escape Left Right Home End plus minus bracketright bracketleft";
+const KEYS: &str = "Tab Tab e e l n n p r i o f b c m g v q t 1 2 5 6 7 8 9 0 space Escape Escape Left Right Home End plus minus bracketright bracketleft";
 
 fn random_input(rng: &mut Rng, size: &mut (u32, u32)) -> String {
     let mut place = || format!("mousemove {} {}", rng.u32(..size.0), rng.u32(..size.1));
