@@ -268,7 +268,7 @@ fn damaged_maps_are_refused_or_drawn_but_never_panic() {
 }
 
 #[test]
-fn the_starter_map_is_playable() {
+fn the_released_starter_map_is_playable() {
     let level =
         Level::load(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/levels/09-tiled.tmx")).unwrap();
     assert_eq!(level.warnings(), [""; 0]);

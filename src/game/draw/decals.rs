@@ -6,14 +6,19 @@ use bevy::prelude::*;
 /// The marks of this frame.
 #[derive(Resource, Default)]
 pub(super) struct Decals {
-    wanted: Vec<(Cell, Vec3, Color)>,
+    wanted: Vec<(Cell, Transform, Color)>,
     sprites: Vec<Entity>,
 }
 
 impl Decals {
     /// Draws a cell centred on a point in tiles.
     pub fn add(&mut self, cell: Cell, point: Vec2, depth: f32, tint: Color) {
-        self.wanted.push((cell, to_world(point, depth).round().with_z(depth), tint));
+        self.add_scaled(cell, point, depth, tint, 1.0);
+    }
+
+    pub fn add_scaled(&mut self, cell: Cell, point: Vec2, depth: f32, tint: Color, scale: f32) {
+        let place = Transform::from_translation(to_world(point, depth).round().with_z(depth));
+        self.wanted.push((cell, place.with_scale(Vec3::new(scale, scale, 1.0)), tint));
     }
 }
 
@@ -28,7 +33,7 @@ pub(super) fn show(
         commands.entity(spare).despawn();
     }
     for (index, (cell, place, color)) in wanted.drain(..).enumerate() {
-        let decal = (Sprite { color, ..art.sprite(cell) }, Transform::from_translation(place));
+        let decal = (Sprite { color, ..art.sprite(cell) }, place);
         match entities.get(index).and_then(|&entity| sprites.get_mut(entity).ok()) {
             Some((mut sprite, mut transform)) => (*sprite, *transform) = decal,
             None => entities.push(commands.spawn(decal).id()),

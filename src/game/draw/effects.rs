@@ -145,30 +145,39 @@ pub(super) fn signal(
     mut decals: ResMut<Decals>,
 ) {
     let (sight, clock) = (view.visible().inflate(2.0), time.elapsed_secs_wrapped());
-    let mut sign = |places: &mut dyn Iterator<Item = (&Transform, Cell)>, height: f32| {
-        let points = places.map(|(place, cell)| (map.from_world(place.translation.xy()), cell));
-        for (point, cell) in points.filter(|it| sight.contains(it.0)).take(MOST_SIGNS) {
-            decals.add(cell, point - Vec2::Y * height, depth::AIR, Color::WHITE);
-        }
-    };
+    let mut sign =
+        |places: &mut dyn Iterator<Item = (&Transform, Cell)>, height: f32, scale: f32| {
+            let points = places.map(|(place, cell)| (map.from_world(place.translation.xy()), cell));
+            for (point, cell) in points.filter(|it| sight.contains(it.0)).take(MOST_SIGNS) {
+                decals.add_scaled(cell, point - Vec2::Y * height, depth::AIR, Color::WHITE, scale);
+            }
+        };
     if (0.01..WARNING).contains(&grace.remaining_secs()) {
-        sign(&mut hunters.iter().map(|place| (place, Cell::ALERT)), 1.6);
+        sign(&mut hunters.iter().map(|place| (place, Cell::ALERT)), 1.6, 1.0);
     }
     let bubble = |lookout: &Lookout| match lookout.alertness {
         Alertness::Calm => None,
         Alertness::Startled(..) | Alertness::Chasing(..) => Some(Cell::ALERT),
         Alertness::Searching(_) | Alertness::Looking => Some(Cell::QUESTION),
     };
-    sign(&mut lookouts.iter().filter_map(|(place, lookout)| Some((place, bubble(lookout)?))), 1.6);
+    sign(
+        &mut lookouts.iter().filter_map(|(place, lookout)| Some((place, bubble(lookout)?))),
+        1.6,
+        1.0,
+    );
     // The stars flicker just before it comes round.
     let asleep = sleepers.iter().filter(|(_, left)| left.0 > 2.5 || left.0 % 0.3 > 0.15);
     sign(
         &mut asleep.map(|(place, _)| (place, Cell::DIZZINESS.frame((clock * 8.0) as u32 % 4))),
         0.7,
+        1.0,
     );
     if (switches.waiting && *mode.get() == Mode::Play && orcs.iter().len() == 1)
         || enemies.iter().len() >= THRONG
     {
-        sign(&mut orcs.iter().map(|place| (place, Cell::ARROW)), 1.7 + 0.15 * (clock * 6.0).sin());
+        // From afar it keeps its size on screen.
+        let scale = (2.0 * view.pixels_per_point() / view.zoom()).floor().max(1.0);
+        let height = 1.2 + scale * (0.5 + 0.15 * (clock * 6.0).sin());
+        sign(&mut orcs.iter().map(|place| (place, Cell::ARROW)), height, scale);
     }
 }

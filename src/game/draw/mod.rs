@@ -4,6 +4,7 @@ mod art;
 mod autotile;
 mod cameras;
 mod cells;
+mod cones;
 mod decals;
 mod effects;
 mod overview;
@@ -70,6 +71,7 @@ pub(super) fn plugin(app: &mut App) {
     let figures = (
         units::dress,
         units::animate,
+        cones::draw,
         props::draw,
         props::draw_ghost,
         routes::mark,
@@ -85,7 +87,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Unfinished>()
         .init_resource::<terrain::Chunks>()
         .init_resource::<decals::Decals>()
-        .add_systems(Startup, cameras::spawn)
+        .add_systems(Startup, (cameras::spawn, cones::spawn))
         .add_systems(First, |mut unfinished: ResMut<Unfinished>| unfinished.0 = false)
         .add_systems(
             Update,

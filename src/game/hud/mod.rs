@@ -6,7 +6,7 @@ mod key_bar;
 mod marks;
 mod menu;
 mod minimap;
-mod sight;
+mod patrols;
 mod status;
 pub mod theme;
 mod verdict;
@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
         verdict::show,
     );
     let panels = (
-        sight::draw.run_if(not(in_state(Mode::Inspect))),
+        patrols::draw.run_if(not(in_state(Mode::Inspect))),
         in_play.chain().run_if(in_state(Mode::Play)),
         minimap::show.run_if(not(in_state(Mode::Inspect))),
         banners::report_errors,
