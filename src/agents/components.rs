@@ -69,6 +69,19 @@ impl Chase {
 #[reflect(Component, Default, Clone)]
 pub struct Urgent;
 
+/// The most, in cost, that an agent goes out of its way to get round a queue or a [`Solid`] body.
+/// Where no way round is that short, it waits. It suits units that the player expects to obey.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Clone)]
+pub struct LongestDetour(pub f32);
+
+impl LongestDetour {
+    pub(super) fn of(agent: Entity, limits: &Query<&Self>) -> f32 {
+        limits.get(agent).map_or(f32::INFINITY, |limit| limit.0)
+    }
+}
+
 /// Makes a body hold its ground: agents that are not of its [`Side`] can neither push it nor
 /// squeeze past it, and go round it where they can.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]

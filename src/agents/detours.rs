@@ -1,7 +1,7 @@
 //! Sends walkers round the jams and the solid bodies on their routes.
 
 use super::{
-    Body, Navigator, Searches,
+    Body, LongestDetour, Navigator, Searches,
     corridor::{Fitness, Question},
     edits::{EditMark, Edits},
     searches::Pending,
@@ -32,6 +32,7 @@ pub(super) fn collect_and_request(
     (surroundings, edits): (Surroundings, Res<Edits>),
     mut searches: ResMut<Searches>,
     mut agents: Query<(Entity, &Body, &mut Navigator, &mut Steering)>,
+    limits: Query<&LongestDetour>,
     mut requests: Local<Vec<Request>>,
 ) {
     let (tick, Surroundings { map, traffic, .. }) = (searches.tick(), &surroundings);
@@ -80,7 +81,8 @@ pub(super) fn collect_and_request(
         if has_toll_ahead(corridor.follower.legs(body.position), &prices) {
             let (views, size) = (map.layer(body.layer).views().clone(), body.size);
             let way = [&[body.position], navigator.waypoints()].concat();
-            let search = async move { Box::pin(views.detour(size, &way, &prices)).await };
+            let longest = LongestDetour::of(walker, &limits);
+            let search = async move { Box::pin(views.detour(size, &way, &prices, longest)).await };
             let answer = searches.search(Priority::Refine, 0, search);
             requests.push(Request { walker, route, edits: edits.mark(), answer });
         }

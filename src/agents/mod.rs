@@ -63,8 +63,8 @@ pub use crate::{
 };
 pub use body::Body;
 pub use components::{
-    Agent, AgentState, Arrived, Caught, Chase, DesiredVelocity, Failed, Failure, MoveTo,
-    OwnPhysics, Side, Solid, Urgent,
+    Agent, AgentState, Arrived, Caught, Chase, DesiredVelocity, Failed, Failure, LongestDetour,
+    MoveTo, OwnPhysics, Side, Solid, Urgent,
 };
 pub use crossings::{Crossing, EnteredLink, LeftLink};
 #[cfg(feature = "debug")]
@@ -171,7 +171,7 @@ fn register_types(app: &mut App) {
         .register_type::<Link>()
         .register_type::<(Agent, AgentState, Body, Navigator, DesiredVelocity, Floor, Profile)>()
         .register_type::<(MoveTo, Chase, Hunt, Itinerary, Formation, InFormation, Crossing)>()
-        .register_type::<(Urgent, Solid, Side, OwnPhysics)>();
+        .register_type::<(Urgent, LongestDetour, Solid, Side, OwnPhysics)>();
 }
 
 /// Without its [`Agent`], an entity stays where it is and leaves the crowd.

@@ -1,7 +1,7 @@
 //! Asks for routes when they are needed, and takes up the answers.
 
 use super::{
-    Body, NavGrid, Navigator, SearchReport, Searches, Urgent,
+    Body, LongestDetour, NavGrid, Navigator, SearchReport, Searches, Urgent,
     corridor::{Corridor, Fitness, Question},
     edits::{Edits, News},
     navigator::{Answer, Request},
@@ -44,6 +44,7 @@ pub(super) fn collect_and_request(
     mut searches: ResMut<Searches>,
     mut upkeep: ResMut<TableUpkeep>,
     mut agents: Query<(Entity, &Body, &mut Navigator, &Steering, Has<Urgent>)>,
+    limits: Query<&LongestDetour>,
     mut load: Local<Load>,
 ) {
     let (mut requests, backlog) = ([0; 2], std::mem::take(&mut load.under_way));
@@ -106,7 +107,8 @@ pub(super) fn collect_and_request(
         let floors = map.floors().filter(|_| need != Priority::Order);
         let prices =
             floors.map(|it| surroundings.prices(it, body, &navigator.order, steering)).collect();
-        let answer = searches.search(priority, 0, search(map, body, question, prices));
+        let search = search(map, body, question, (prices, LongestDetour::of(entity, &limits)));
+        let answer = searches.search(priority, 0, search);
         navigator.request = Some(Box::new(Request { question, priority, answer }));
     }
 }
@@ -137,7 +139,7 @@ fn search(
     map: &NavGrid,
     body: &Body,
     Question { goal, effort, .. }: Question,
-    prices: Vec<Prices>,
+    (prices, longest_detour): (Vec<Prices>, f32),
 ) -> impl Future<Output = Answer> + use<> {
     let (atlas, size, from) = (map.atlas(body.layer.kind).dormant(), body.size, body.whereabouts());
     async move {
@@ -149,7 +151,8 @@ fn search(
             let legs = first.windows(2).map(|leg| (leg[0], leg[1]));
             if let Some(prices) =
                 prices.get(from.0.index()).filter(|prices| has_toll_ahead(legs, prices))
-                && let Some(points) = atlas.views(from.0)?.detour(size, first, prices).await
+                && let Some(points) =
+                    atlas.views(from.0)?.detour(size, first, prices, longest_detour).await
             {
                 *first = points;
             }

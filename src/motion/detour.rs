@@ -32,12 +32,14 @@ fn steps(legs: impl Iterator<Item = (Vec2, Vec2)>) -> impl Iterator<Item = (Tile
 }
 
 impl Views {
-    /// A quicker line to the end of `way`, which begins where a body stands.
+    /// A quicker line to the end of `way`, which begins where a body stands. Tolls apart, it
+    /// costs at most `longest` more.
     pub(crate) async fn detour(
         &self,
         size: Size,
         way: &[Vec2],
         prices: &Prices,
+        longest: f32,
     ) -> Option<Vec<Vec2>> {
         let (grid, (near, beyond)) = (self.grid(), split(way, 2.0 * SIGHT));
         let (start, end) = (*near.first()?, *near.last()?);
@@ -60,7 +62,8 @@ impl Views {
             .sum();
         let share = if oncoming > ONCOMING.0 { ONCOMING.1 } else { MARGIN.0 };
         let margin = share * (known - untolled) + MARGIN.1 * grid.cost(Tile::containing(start))?;
-        (cost(&points, prices) < known - margin).then(|| [&points, beyond].concat())
+        let is_short = || cost(&points, &Prices::default()) <= untolled + longest;
+        (cost(&points, prices) < known - margin && is_short()).then(|| [&points, beyond].concat())
     }
 }
 

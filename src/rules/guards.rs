@@ -1,6 +1,6 @@
 //! Enemies that have to see an orc before they go after it.
 
-use super::{CurrentLevel, Deed, FoundKeys, Happening, Home, Intent, Player, Purpose};
+use super::{CurrentLevel, Deed, FoundKeys, Grace, Happening, Home, Intent, Player, Purpose};
 use crate::{
     agents::{AgentState, Body},
     grid::Tile,
@@ -82,6 +82,11 @@ impl Lookout {
         }
     }
 
+    /// The distance within which it notices an orc that it can't see.
+    pub fn earshot(kind: &EnemyKind) -> f32 {
+        HEARING + kind.size / 2.0
+    }
+
     fn purpose(&self) -> Purpose {
         match self.alertness {
             Alertness::Calm => Purpose::Patrol,
@@ -131,6 +136,7 @@ pub fn sight_line(
 
 pub(super) fn look_out(
     (time, level, keys): (Res<Time>, Res<CurrentLevel>, Res<FoundKeys>),
+    grace: Res<Grace>,
     orcs: Query<(Entity, &Body), With<Player>>,
     mut lookouts: Query<(Entity, &Home, &Body, &AgentState, &mut Lookout, &mut Intent)>,
     mut commands: Commands,
@@ -148,12 +154,12 @@ pub(super) fn look_out(
             let (direction, distance) = (at - eye).normalize_and_length();
             let is_ahead = || direction.dot(lookout.facing) >= half_angle.cos() - 1e-4;
             let is_plain = || sight_line((&level, &keys), eye, direction, distance) == distance;
-            match distance < HEARING + kind.size / 2.0 {
+            match distance < Lookout::earshot(kind) {
                 true => level.grid().is_clear(eye, at, 0.0) || is_plain(),
                 false => distance <= sight && is_ahead() && is_plain(),
             }
         };
-        let range = sight.max(HEARING + kind.size / 2.0);
+        let range = sight.max(Lookout::earshot(kind));
         let abreast = orcs[orcs.partition_point(|orc| orc.1.x < eye.x - range)..].iter().copied();
         let abreast = abreast.take_while(|orc| orc.1.x <= eye.x + range);
         let seen = abreast.filter(|orc| (orc.1.y - eye.y).abs() <= range && is_seen(orc.1));
@@ -170,8 +176,9 @@ pub(super) fn look_out(
         if seen.is_some() && matches!(was, Alertness::Calm | Alertness::Looking) {
             commands.write_message(Happening(Deed::Spotted, eye));
         }
-        // Only a guard ever gives up.
+        // Only a guard ever gives up. Until the hunt begins, the others too chase by sight.
         let is_roused = kind.behaviour != Behaviour::Guard
+            && grace.is_finished()
             && matches!(lookout.alertness, Alertness::Chasing(..) | Alertness::Searching(_));
         if is_roused {
             commands.entity(entity).remove::<Lookout>();

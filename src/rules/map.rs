@@ -4,12 +4,15 @@ use super::{
     Barricade, CurrentLevel, Deed, GRAB, Happening, Home, Key, PLACEMENT, Player, Restart,
 };
 use crate::{
-    agents::{Body, Link, NavGrid, Profile},
+    agents::{Body, Link, NavGrid, Profile, TerrainClass},
     grid::Tile,
     level::{Legend, Level, MarkerKind, Symbol},
 };
 use bevy::prelude::*;
 use std::sync::Arc;
+
+/// The class of a level's links, which those who fly don't take.
+const CAVE: TerrainClass = TerrainClass(0);
 
 /// The kinds of key that the orcs have picked up.
 #[derive(Resource, Clone, Debug, Default, Deref)]
@@ -18,7 +21,7 @@ pub struct FoundKeys(Vec<MarkerKind>);
 /// What terrain costs a kind of enemy, where that is not what it costs an orc.
 pub(super) fn profile(legend: &Legend, kind: MarkerKind, keys: &[MarkerKind]) -> Profile {
     let flies = legend.enemy(kind).is_some_and(|enemy| enemy.flies);
-    let plain = if flies { Profile::flying() } else { Profile::default() };
+    let plain = if flies { Profile::flying().forbid(CAVE) } else { Profile::default() };
     legend.terrains().fold(plain, |profile, (terrain, _)| {
         let usual =
             if flies { Some(1.0) } else { legend.cost_for(MarkerKind::Player, keys, terrain) };
@@ -85,7 +88,10 @@ pub(super) fn apply_level(
         *classified = Some(level.0.clone());
     }
 
-    let links = level.links().iter().map(|&[from, to]| Link::two_way(from, to, Level::LINK_COST));
+    let links = level
+        .links()
+        .iter()
+        .map(|&[from, to]| Link::two_way(from, to, Level::LINK_COST).of_class(CAVE));
     if !map.links().map(|(_, link)| link).eq(links.clone()) {
         Vec::from_iter(map.links()).into_iter().for_each(|(id, _)| _ = map.remove_link(id));
         links.for_each(|link| _ = map.add_link(link));

@@ -17,7 +17,7 @@ pub use guards::{Alertness, Lookout, sight_line};
 pub use intent::{Grace, Intent, Purpose};
 pub use map::FoundKeys;
 pub use simulation::Simulation;
-pub use units::{Enemy, Home, Key, Player, Selected, Treasure, scatter_enemies};
+pub use units::{ENEMIES, Enemy, Home, Key, ORCS, Player, Selected, Treasure, scatter_enemies};
 
 use crate::{
     agents::{NavSet, Placement},

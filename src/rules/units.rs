@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     agents::{
-        Agent, Arrived, Body, EnteredLink, Failed, Goal, Itinerary, MoveTo, NavGrid, Profile,
-        Reached, Side, Solid, Urgent,
+        Agent, Arrived, Body, EnteredLink, Failed, Goal, Itinerary, LongestDetour, MoveTo, NavGrid,
+        Profile, Reached, Side, Solid, Urgent,
     },
     grid::Tile,
     level::{Behaviour, Level, Marker, MarkerKind, Role, Symbol},
@@ -18,7 +18,10 @@ use bevy::{
 };
 use std::sync::Arc;
 
-pub(super) const ORCS: Side = Side(0);
+/// The side of the player's orcs.
+pub const ORCS: Side = Side(0);
+/// The side of the enemies.
+pub const ENEMIES: Side = Side(1);
 const ORC: Agent = Agent { speed: 4.5, radius: 0.35 };
 /// Scattered enemies land at least this many tiles from the orcs, where there is room.
 const FAIR_DISTANCE: f32 = 14.0;
@@ -27,7 +30,7 @@ const CLOSEST: f32 = 5.0;
 
 /// One of the player's orcs.
 #[derive(Component, Clone, Copy, Debug)]
-#[require(Urgent, Solid, Side = ORCS)]
+#[require(Urgent, Solid, Side = ORCS, LongestDetour(8.0))]
 pub struct Player;
 
 /// An orc that takes the player's orders.
@@ -36,7 +39,7 @@ pub struct Selected;
 
 /// An enemy of any kind.
 #[derive(Component, Clone, Copy, Debug)]
-#[require(Solid, Side(1), Intent)]
+#[require(Solid, Side = ENEMIES, Intent)]
 pub struct Enemy;
 
 /// Treasure that is still to be collected.

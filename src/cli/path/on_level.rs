@@ -34,7 +34,8 @@ pub fn run(args: &Args, level: &Level) -> anyhow::Result<ExitCode> {
     // A wide body goes by blocks of tiles, each named by its top left one.
     let (map, block) =
         (views.for_size(size), |tile: Tile| size.block_at(views.grid(), tile.centre()));
-    let links = Vec::from_iter(level.links().iter().map(|ends| ends.map(block)));
+    let flies = level.legend().enemy(kind).is_some_and(|enemy| enemy.flies);
+    let links = Vec::from_iter(level.links().iter().filter(|_| !flies).map(|ends| ends.map(block)));
     let takes_links =
         !links.is_empty() && options == Options::default() && !args.trace && !args.all;
     if !links.is_empty() && !takes_links {

@@ -12,11 +12,12 @@ use bevy::{
     mesh::{Indices, PrimitiveTopology},
     prelude::*,
 };
+use std::f32::consts::PI;
 
 /// The most cones that are drawn.
 const MOST: usize = 100;
-/// The radians between two rays of a cone.
-const RAY_ANGLE: f32 = 0.025;
+/// The tiles between the ends of two rays of a cone.
+const RAY_GAP: f32 = 0.15;
 
 /// The one mesh of all the cones.
 #[derive(Component)]
@@ -44,12 +45,19 @@ pub(super) fn draw(
 ) -> Result {
     let awake = lookouts.iter().filter(|lookout| !lookout.3.is_out);
     let in_sight = awake.filter_map(|(home, place, lookout, _)| {
-        let (range, half_angle) = lookout.field_of_view(level.legend().enemy(home.kind)?);
-        let eye = map.from_world(place.translation.xy());
-        view.visible().inflate(range).contains(eye).then_some((eye, lookout, range, half_angle))
+        let (kind, eye) =
+            (level.legend().enemy(home.kind)?, map.from_world(place.translation.xy()));
+        let (range, half_angle) = lookout.field_of_view(kind);
+        // What it hears is a second, small cone that nothing hides from.
+        let hearing = (half_angle < PI).then_some((Lookout::earshot(kind), PI, false));
+        let senses = [(range, half_angle, true)].into_iter().chain(hearing);
+        view.visible()
+            .inflate(range)
+            .contains(eye)
+            .then(|| senses.map(move |it| (eye, lookout, it)))
     });
     let (mut points, mut colours, mut indices) = (Vec::new(), Vec::new(), Vec::new());
-    for (eye, lookout, range, half_angle) in in_sight.take(MOST) {
+    for (eye, lookout, (range, half_angle, is_sight)) in in_sight.take(MOST).flatten() {
         let (colour, opacity) = match lookout.alertness {
             Alertness::Calm => (Color::srgb_u8(255, 240, 150), 0.26),
             Alertness::Searching(_) | Alertness::Looking => (Color::srgb_u8(255, 160, 50), 0.34),
@@ -57,11 +65,13 @@ pub(super) fn draw(
         };
         // All round, it covers so much that it must be fainter.
         let opacity = opacity * if half_angle > 2.0 { 0.3 } else { 1.0 };
-        let (first, rays) = (points.len() as u32, (half_angle / RAY_ANGLE).ceil() as i32);
+        let (first, rays) =
+            (points.len() as u32, (half_angle * range / RAY_GAP).ceil().min(200.0) as i32);
         for ray in -rays..=rays {
             let angle = half_angle * ray as f32 / rays as f32;
             let direction = Vec2::from_angle(angle).rotate(lookout.facing);
-            let length = sight_line((&level, &keys), eye, direction, range);
+            let length =
+                if is_sight { sight_line((&level, &keys), eye, direction, range) } else { range };
             // A ray is lit up to a brighter rim, one pixel of the art wide.
             let rim = (length - TILE.recip()).max(0.0);
             for (along, opacity) in [(0.0, opacity), (rim, opacity), (rim, 0.5), (length, 0.5)] {

@@ -2,8 +2,8 @@
 
 use super::{Score, Switches};
 use crate::{
-    agents::{Agent, Body, Crossing, NavGrid},
-    rules::{CurrentLevel, Deed, Enemy, Happening, Home, Intent, Player},
+    agents::{Agent, Body, Crossing, MoveTo, NavGrid, Side},
+    rules::{CurrentLevel, Deed, ENEMIES, Enemy, Happening, Home, Intent, ORCS, Player},
 };
 use bevy::prelude::*;
 
@@ -82,6 +82,21 @@ pub(super) fn come_round(
         if sleep.0 <= 0.0 {
             intent.is_out = false;
             commands.entity(entity).remove::<KnockedOut>();
+        }
+    }
+}
+
+/// An orc that is sent off just after a hit slips through the enemies, or one mistake in a dead end
+/// would cost every heart.
+pub(super) fn slip_past(
+    score: Res<Score>,
+    mut orcs: Query<(&mut Side, Option<Ref<MoveTo>>), With<Player>>,
+) {
+    for (mut side, order) in &mut orcs {
+        if score.recovering == 0.0 {
+            side.set_if_neq(ORCS);
+        } else if order.is_some_and(|order| order.is_changed()) {
+            *side = ENEMIES;
         }
     }
 }

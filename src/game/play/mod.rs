@@ -38,7 +38,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PreUpdate, after_loading.after(ApplyLevel))
         .add_systems(
             FixedUpdate,
-            (combat::come_round, in_play).chain().run_if(is_running).after(NavSet::Move),
+            (combat::come_round, combat::slip_past, in_play)
+                .chain()
+                .run_if(is_running)
+                .after(NavSet::Move),
         );
 }
 

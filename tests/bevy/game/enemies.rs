@@ -258,3 +258,41 @@ fn orcs_knock_out_only_an_enemy_that_they_outnumber_and_it_comes_round() {
     assert!(game.trail(8).iter().all(|tile| tile.0 < 5) && game.tiles::<Player>()[0].0 > 18);
     assert!(game.trail(10).last().unwrap().0 > 15);
 }
+
+#[test]
+fn a_cornered_orc_slips_past_only_if_it_is_sent_off_after_the_hit() {
+    for reacts in [false, true] {
+        let mut game = Game::of("P....EEE..................................");
+        game.click(40, 0);
+        while game.hits() == 0 {
+            game.app.update();
+        }
+        game.run(0.4);
+        if reacts {
+            game.click(41, 0);
+        }
+        game.run(6.0);
+        assert_eq!(game.hits(), if reacts { 1 } else { 3 });
+    }
+}
+
+#[test]
+fn a_band_waits_at_a_door_and_takes_no_long_way_round() {
+    let mut rows = vec!["......#......"; 22];
+    (rows[0], rows[1], rows[2], rows[21]) =
+        ("PPPPP.#......", "PPPPP........", "PPPPP.#......", ".............");
+    let mut game = Game::of(&rows.join("/"));
+    game.click(11, 1);
+    for _ in 0..100 {
+        game.run(0.1);
+        assert!(game.tiles::<Player>().iter().all(|tile| tile.1 < 7));
+    }
+    assert!(game.tiles::<Player>()[0].0 > 6);
+}
+
+#[test]
+fn a_bat_takes_no_cave() {
+    let mut game = Game::keyed("P....................B", "links = ['1,0 20,0']");
+    game.tap(KeyCode::Space);
+    assert!(game.trail(9).contains(&(10, 0)));
+}
