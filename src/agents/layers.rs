@@ -15,7 +15,7 @@ const UNUSED_TICKS: u64 = 2000;
 
 /// A floor and a kind of mover. Kind 0 has no profile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Layer {
+pub(super) struct Layer {
     pub kind: u8,
     pub floor: Floor,
 }
@@ -29,7 +29,7 @@ pub(super) struct Kind {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct LayerMap {
+pub(super) struct LayerMap {
     pub(super) grid: Grid,
     /// Taken on first use after an edit, so that many edits in a row cost one snapshot.
     views: OnceLock<Views>,
@@ -96,7 +96,7 @@ impl NavGrid {
     }
 
     #[inline]
-    pub(crate) fn layer(&self, Layer { kind, floor }: Layer) -> &LayerMap {
+    pub(super) fn layer(&self, Layer { kind, floor }: Layer) -> &LayerMap {
         match self.kinds.get(usize::from(kind)) {
             Some(Some(Kind { layers, .. })) if floor.index() < layers.len() => {
                 &layers[floor.index()]

@@ -108,10 +108,13 @@ impl Legend {
         }
     }
 
-    /// The colour that a symbol's art takes, if it has one of its own.
+    /// The colour that a symbol's art takes, if it has one. A gate's is its key's.
     pub fn colour(&self, symbol: Symbol) -> Option<Colour> {
         match symbol {
-            Symbol::Terrain(terrain) => self.terrain(terrain).colour,
+            Symbol::Terrain(terrain) => {
+                let TerrainKind { colour, key, .. } = *self.terrain(terrain);
+                colour.or_else(|| self.colour(Symbol::Marker(key?)))
+            }
             Symbol::Marker(kind) => match self.role(kind) {
                 Role::Key(colour) | Role::Enemy(EnemyKind { colour, .. }) => *colour,
                 Role::Orc | Role::Treasure => None,

@@ -1,8 +1,6 @@
 //! Keeps the `NavGrid` in line with the level, its caves, and the gates that keys have opened.
 
-use super::{
-    Barricade, CurrentLevel, Deed, GRAB, Happening, Home, Key, PLACEMENT, Player, Restart,
-};
+use super::{Barricade, CurrentLevel, Deed, Happening, Home, Key, PLACEMENT, Player, Restart};
 use crate::{
     agents::{Body, Link, NavGrid, Profile, TerrainClass},
     grid::Tile,
@@ -13,6 +11,9 @@ use std::sync::Arc;
 
 /// The class of a level's links, which those who fly don't take.
 const CAVE: TerrainClass = TerrainClass(0);
+
+/// An orc picks up a key within this many tiles, so that passing it on a wide road is enough.
+const KEY_GRAB: f32 = 1.4;
 
 /// The kinds of key that the orcs have picked up.
 #[derive(Resource, Clone, Debug, Default, Deref)]
@@ -112,7 +113,7 @@ pub(super) fn pick_up_keys(
     mut commands: Commands,
 ) {
     for (key, home) in &lying {
-        if orcs.iter().any(|orc| orc.position().distance(home.tile.centre()) < GRAB) {
+        if orcs.iter().any(|orc| orc.position().distance(home.tile.centre()) < KEY_GRAB) {
             if !found.contains(&home.kind) {
                 found.0.push(home.kind);
             }

@@ -31,8 +31,6 @@ pub const TILE: f32 = 16.0;
 pub const PLACEMENT: Placement = Placement::new(Vec2::ZERO, TILE);
 /// Fixed steps in a second.
 pub const TICK_RATE: f64 = 60.0;
-/// An orc picks up what is within this many tiles.
-pub const GRAB: f32 = 0.75;
 
 /// The level being played. Assign to it to edit the running game: units keep their places.
 #[derive(Resource, Clone, Debug, Deref)]

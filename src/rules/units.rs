@@ -140,7 +140,14 @@ pub(super) fn equip(
                 enemy.remove::<(Lookout, Interceptor)>();
             }
             let ahead = round.and_then(|it| (it[1].centre() - it[0].centre()).try_normalize());
-            enemy.insert_if(Lookout::facing(ahead.unwrap_or(Vec2::Y)), || kind.sight.is_some());
+            enemy.insert_if(
+                Lookout::facing(ahead.unwrap_or(if kind.cone < 360.0 {
+                    Vec2::Y
+                } else {
+                    Vec2::NEG_X
+                })),
+                || kind.sight.is_some(),
+            );
             enemy.insert_if(Interceptor::default(), || kind.behaviour == Behaviour::Intercept);
         } else if before.as_ref().is_some_and(|old| old.patrol_from(home.tile) != round) {
             intent.set_changed();

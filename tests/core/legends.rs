@@ -8,7 +8,7 @@ use std::fs;
 #[cfg(feature = "cli")]
 use std::process::Command;
 
-const RICH: &str = r##"# Mine
+pub const RICH: &str = r##"# Mine
 hearts = 5
 barricades = 2
 par = 42.5

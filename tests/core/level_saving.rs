@@ -197,6 +197,7 @@ fn painting_matches_a_plain_array_and_survives_saving() {
 fn damaged_files_are_refused_or_read_but_never_panic() {
     let samples = [
         ("level.toml", NOTED.as_bytes().to_vec()),
+        ("level.toml", crate::legends::RICH.into()),
         ("level.toml", br#"map = """T\n.P""""#.to_vec()),
         ("level.toml", utf16(NOTED, u16::to_le_bytes)),
         ("level.map", b"type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.@T\r\nSW.\r\n".to_vec()),

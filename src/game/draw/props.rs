@@ -7,7 +7,7 @@ use crate::{
         view::{Pointer, View},
     },
     grid::Tile,
-    level::{Look, TerrainKind},
+    level::{Look, Symbol, TerrainKind},
     rules::{Barricade, Barricades, CurrentLevel, FoundKeys},
 };
 use bevy::prelude::*;
@@ -30,16 +30,16 @@ pub(super) fn draw(
     let rows = (min.y..max.y).filter(|_| (max - min).element_product() <= MOST_TILES);
     let kind = |tile| level.terrain(tile).map(|terrain| level.legend().terrain(terrain));
     for tile in rows.flat_map(|y| (min.x..max.x).map(move |x| Tile::new(x, y))) {
-        if let Some(&TerrainKind { look: Look::Gate, key, colour, cost, .. }) = kind(tile) {
+        if let Some(&TerrainKind { look: Look::Gate, key, cost, .. }) = kind(tile) {
             let is_open = cost.is_some() && key.is_none_or(|key| keys.contains(&key));
             let is_wall = |dx| {
                 kind(tile.offset(dx, 0)).is_none_or(|it| it.cost.is_none() || it.look == Look::Gate)
             };
             let cell =
                 Cell::GATE.frame(u32::from(is_open) + 2 * u32::from(!is_wall(-1) || !is_wall(1)));
-            let of_key =
-                key.and_then(|key| level.legend().colour(crate::level::Symbol::Marker(key)));
-            let tint = art.recolouring(Cell::GATE, colour.or(of_key).filter(|_| !is_open));
+            let colour =
+                level.terrain(tile).and_then(|it| level.legend().colour(Symbol::Terrain(it)));
+            let tint = art.recolouring(Cell::GATE, colour.filter(|_| !is_open));
             decals.add(cell, tile.centre(), depth::GROUND_MARKS - 0.5, tint);
         }
     }

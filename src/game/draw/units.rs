@@ -143,7 +143,8 @@ pub(super) fn animate(
         let is_hidden =
             || is_throng || [-0.4, 0.4].into_iter().any(|x| is_tree(point + Vec2::new(x, 1.0)));
         let flies = matches!(role, Role::Enemy(kind) if kind.flies);
-        let row = point.y + if flies || (is_prize && is_hidden()) { 3.0 } else { 0.0 };
+        let row =
+            point.y + if flies || ((is_prize || !is_throng) && is_hidden()) { 3.0 } else { 0.0 };
         let sunk = crossing.map_or(0.0, |crossing| (3.0 * crossing.fraction()).min(1.0));
         let scale = (1.0 - sunk) * if is_prize { prize_scale } else { enemy_scale };
         transform.set_if_neq(Transform {

@@ -92,7 +92,21 @@ pub(super) fn draw(
         painter.line_segment(mouths.map(|it| area(it).center()), (2.0, Color32::from_rgb(r, g, b)));
     }
     if let Some(&last) = pen.track.last() {
-        painter.rect_stroke(area(last), 0, (2.0, GOLD), StrokeKind::Outside);
+        painter.rect(
+            area(pen.track[0]),
+            0,
+            theme::veil(GOLD, 0.4),
+            (3.0, GOLD),
+            StrokeKind::Outside,
+        );
+        if pen.tool == Tool::Link {
+            painter.image(
+                theme.sprites,
+                area(last),
+                theme::rect(art.uv(Cell::CAVE)),
+                Color32::WHITE,
+            );
+        }
         let next = pointer.tile().unwrap_or(last);
         painter.line_segment([last, next].map(|it| area(it).center()), (2.0, GOLD));
     }

@@ -27,7 +27,7 @@ pub use prompt::{Dialog, Prompt};
 use super::{
     Frame, Mode,
     hud::{Prepare, theme},
-    play::{Score, Switches},
+    play::{Score, Switches, Trial},
     view::View,
 };
 use crate::rules::{ApplyLevel, Frozen, Restart};
@@ -86,7 +86,12 @@ fn call_a_truce(mut score: ResMut<Score>, mut restarts: MessageWriter<Restart>) 
 }
 
 /// The enemies have had all the time of the edit to surround the orcs.
-fn start_afresh(mut restarts: MessageWriter<Restart>, mut frozen: ResMut<Frozen>) {
+fn start_afresh(
+    mut restarts: MessageWriter<Restart>,
+    mut frozen: ResMut<Frozen>,
+    (document, mut trial): (Res<Document>, ResMut<Trial>),
+) {
+    trial.0 = Some(document.path.clone());
     restarts.write(Restart);
     // Or the old world would be scored for a step, before the restart.
     frozen.0 = true;

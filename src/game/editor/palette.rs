@@ -1,6 +1,6 @@
 //! The symbols to paint with.
 
-use super::{stroke::Pen, tools::Tool};
+use super::stroke::Pen;
 use crate::{
     game::{
         draw::{Art, Cell},
@@ -17,6 +17,10 @@ pub(super) fn keyed() -> impl Iterator<Item = (Symbol, char)> {
 
 pub(super) fn show(ui: &mut Ui, (theme, art): (&Theme, &Art), legend: &Legend, pen: &mut Pen) {
     ui.style_mut().always_scroll_the_only_direction = true;
+    // The swatches shrink to fit, and past that they scroll.
+    let side = ((ui.available_width() - 10.0) / legend.symbols().count() as f32 - 1.0)
+        .floor()
+        .clamp(24.0, 36.0);
     egui::ScrollArea::horizontal().show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
         let mut was_terrain = true;
@@ -27,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, (theme, art): (&Theme, &Art), legend: &Legend, p
                 ui.separator();
             }
             let (area, response) =
-                ui.allocate_exact_size(egui::Vec2::splat(36.0), egui::Sense::CLICK);
+                ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::CLICK);
             let is_on = pen.symbol == symbol && pen.tool.paints();
             let rim = if is_on { GOLD } else { ui.style().interact(&response).bg_fill };
             ui.painter().rect(area, 2, theme::RAISED, (2.0, rim), egui::StrokeKind::Inside);
@@ -51,14 +55,8 @@ pub(super) fn show(ui: &mut Ui, (theme, art): (&Theme, &Art), legend: &Legend, p
                 pen.dip(symbol);
             }
         }
-        let advice = match pen.tool {
-            Tool::Patrol => "click an enemy, and then its stops",
-            Tool::Link => "click two tiles; or a cave, to remove it",
-            Tool::Walk => "click where the orcs should go",
-            _ => legend.name(pen.symbol),
-        };
         ui.add_space(8.0);
-        ui.label(pixel(advice, TEXT));
+        ui.label(pixel(legend.name(pen.symbol), TEXT));
     });
 }
 
@@ -102,10 +100,6 @@ fn describe(legend: &Legend, symbol: Symbol) -> String {
             facts.push("paint terrain over one to remove it".into());
         }
     }
-    format!(
-        "{} {}: {}",
-        legend.spelling(symbol).unwrap_or(' '),
-        legend.name(symbol),
-        facts.join("; ")
-    )
+    facts.extend(legend.spelling(symbol).map(|character| format!("{character} in the file")));
+    format!("{}: {}", legend.name(symbol), facts.join("; "))
 }

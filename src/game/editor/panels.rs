@@ -15,7 +15,7 @@ use crate::game::{
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{self, Align, Button, Layout, TextWrapMode, Ui},
+    egui::{self, Align, Align2, Button, Layout, TextWrapMode, Ui},
 };
 use std::ops::Range;
 
@@ -39,7 +39,7 @@ pub(super) fn show(
 
     dock(context, "file bar", 0.0..BAR, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            play_buttons(ui, is_roomy.then_some(switches.paused), &mut commands);
+            play_buttons(ui, (size.x >= 780.0).then_some(*switches), &mut commands);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 file_buttons(ui, &document, &mut commands);
                 file_name(ui, &document);
@@ -47,7 +47,7 @@ pub(super) fn show(
         });
     });
     dock(context, "tool bar", tools_top..palette_top, |ui| {
-        tools(ui, &mut pen, size.x >= 1000.0);
+        tools(ui, &mut pen, size.x >= 1000.0, size.x >= 760.0 || cut_off.markers.is_empty());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if !cut_off.markers.is_empty()
                 && warning(ui, (&theme, &art), cut_off.markers.len()).clicked()
@@ -62,7 +62,30 @@ pub(super) fn show(
     dock(context, "palette", palette_top..size.y, |ui| {
         palette::show(ui, (&theme, &art), document.level().legend(), &mut pen);
     });
+    if let Some(advice) = advice(&pen) {
+        let area = theme::floating(
+            "advice",
+            Align2::CENTER_BOTTOM,
+            Vec2::new(0.0, view.margins.max.y + 6.0),
+        );
+        area.interactable(false).show(context, |ui| {
+            theme::plate().show(ui, |ui| ui.add(egui::Label::new(pixel(advice, GOLD)).extend()));
+        });
+    }
     Ok(())
+}
+
+/// What the next click does, for the tools that don't paint.
+fn advice(pen: &Pen) -> Option<&'static str> {
+    Some(match (pen.tool, pen.track.len()) {
+        (Tool::Patrol, 0) => "Click a guard's starting tile.",
+        (Tool::Patrol, 1) => "Click its first stop; or it again, for no patrol.",
+        (Tool::Patrol, _) => "Click the next stop; or the guard's tile, to finish.",
+        (Tool::Link, 0) => "Click where a cave begins; or a cave, to remove it.",
+        (Tool::Link, _) => "Click where it comes out.",
+        (Tool::Walk, _) => "Click where the orcs should go.",
+        _ => return None,
+    })
 }
 
 /// A bar across the window.
@@ -86,13 +109,18 @@ fn dock(
     });
 }
 
-/// From right to left. `paused` is `None` where its button has no room.
-fn play_buttons(ui: &mut Ui, paused: Option<bool>, commands: &mut Commands) {
+/// From right to left. `switches` is `None` where the pause has no room.
+fn play_buttons(ui: &mut Ui, switches: Option<Switches>, commands: &mut Commands) {
     if ui.button(key_label("E", "play", TEXT)).clicked() {
         commands.write_message(Command::Toggle(Mode::Edit));
     }
-    if let Some(paused) = paused
-        && ui.add(Button::selectable(paused, key_label("Space", "pause", QUIET))).clicked()
+    if let Some(Switches { paused, waiting, .. }) = switches
+        && ui
+            .add(Button::selectable(
+                paused,
+                key_label("Space", if waiting { "start" } else { "pause" }, QUIET),
+            ))
+            .clicked()
     {
         commands.write_message(Command::Pause);
     }
@@ -140,7 +168,7 @@ fn fitted(ui: &mut Ui, text: egui::RichText) {
     }
 }
 
-fn tools(ui: &mut Ui, pen: &mut Pen, shows_keys: bool) {
+fn tools(ui: &mut Ui, pen: &mut Pen, shows_keys: bool, shows_size: bool) {
     ui.spacing_mut().button_padding.x = if shows_keys { 7.0 } else { 3.0 };
     for (tool, key, name) in TOOLS {
         let colour = if pen.tool == tool { TEXT } else { QUIET };
@@ -159,6 +187,9 @@ fn tools(ui: &mut Ui, pen: &mut Pen, shows_keys: bool) {
         if response.clicked() {
             pen.take_up(Some(tool));
         }
+    }
+    if !shows_size {
+        return;
     }
     ui.separator();
     ui.add_enabled_ui(pen.is_sized(), |ui| {

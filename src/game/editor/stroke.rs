@@ -7,7 +7,7 @@ use super::{
 use crate::rules::Selected;
 use crate::{
     agents::MoveTo,
-    game::view::Pointer,
+    game::{play::Switches, view::Pointer},
     grid::Tile,
     level::{Span, Symbol, Terrain},
 };
@@ -87,7 +87,7 @@ pub(super) fn paint(
     orcs: Query<Entity, With<Selected>>,
     mut pen: ResMut<Pen>,
     mut document: ResMut<Document>,
-    mut prompt: ResMut<Prompt>,
+    (mut prompt, mut switches): (ResMut<Prompt>, ResMut<Switches>),
     mut commands: Commands,
 ) {
     let mut spans = Vec::new();
@@ -95,7 +95,10 @@ pub(super) fn paint(
         document.finish_stroke();
         match pen.tool {
             Tool::Fill => spans = tools::fill(document.level(), tile),
-            Tool::Walk => orcs.iter().for_each(|orc| _ = commands.entity(orc).insert(MoveTo(tile))),
+            Tool::Walk => {
+                switches.begin();
+                orcs.iter().for_each(|orc| _ = commands.entity(orc).insert(MoveTo(tile)));
+            }
             Tool::Patrol | Tool::Link => {}
             _ => pen.anchor = Some(tile),
         }

@@ -34,9 +34,6 @@ pub(super) fn announce(
             (hint, Some("Nothing moves until your first click, or Space."), 1.0)
         }
         Switches { paused: true, .. } => (Some("Paused. You can still give orders."), None, 1.0),
-        _ if score.recovering > 0.0 && score.hits == 1 => {
-            (None, Some("Click now to slip past them!"), 1.0)
-        }
         _ => (hint, None, 2.0 * (HINT_TIME - score.seconds)),
     };
     if note.or(prompt).is_none() || file.error().is_some() || score.verdict.is_some() {

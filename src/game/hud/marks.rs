@@ -1,14 +1,15 @@
-//! Lines over the level: the hovered tile, the selection box, the enemies' ways, and a hit's flash.
+//! Lines over the level: the hovered tile, the selection box, the enemies' ways, the stops'
+//! numbers, and a hit's flash and advice.
 
 use super::theme::{self, DANGER, GOLD, TEXT};
 use crate::{
-    agents::{Itinerary, NavGrid, Navigator, Packs},
+    agents::{Itinerary, NavGrid, Navigator, Packs, Side},
     game::{
-        play::{Gesture, Switches, stops},
+        play::{Gesture, Score, Switches, stops},
         view::{Pointer, View},
     },
     grid::Tile,
-    rules::{CurrentLevel, Deed, Happening, Intent, Lookout, Purpose, Selected},
+    rules::{CurrentLevel, Deed, Happening, Intent, Lookout, ORCS, Player, Purpose, Selected},
 };
 use bevy::prelude::*;
 use bevy_egui::{
@@ -103,6 +104,30 @@ pub(super) fn number_stops(
         painter.circle(at, 10.0, theme::PANEL, (1.0, GOLD));
         painter.text(at, egui::Align2::CENTER_CENTER, index + 1, theme::pixel_font(16.0), GOLD);
     }
+    Ok(())
+}
+
+/// After a hit, says over an orc what would help: moving on or, for a band, more of them.
+pub(super) fn advise(
+    mut contexts: EguiContexts,
+    (view, grid, score): (Res<View>, Res<NavGrid>, Res<Score>),
+    mut happenings: MessageReader<Happening>,
+    orcs: Query<(&Transform, &Side), With<Player>>,
+    mut struck: Local<Vec2>,
+) -> Result {
+    *struck = happenings.read().filter(|it| it.0 == Deed::Hit).last().map_or(*struck, |hit| hit.1);
+    let (text, at) = match orcs.single() {
+        _ if score.recovering == 0.0 => return Ok(()),
+        Ok((_, &side)) if side != ORCS => return Ok(()),
+        Ok((place, _)) => ("Click to slip free!".into(), grid.from_world(place.translation.xy())),
+        Err(_) => (format!("Only {} against {}!", score.odds.0, score.odds.1), *struck),
+    };
+    let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
+    let text = painter.layout_no_wrap(text, theme::pixel_font(16.0), GOLD);
+    let above = theme::pos(view.to_screen(at - Vec2::Y * 1.3) - Vec2::Y * 30.0);
+    let area = egui::Rect::from_center_size(above, text.size());
+    painter.rect_filled(area.expand(4.0), 4, theme::PANEL);
+    painter.galley(area.min, text, GOLD);
     Ok(())
 }
 

@@ -26,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     let in_play = (
         marks::draw,
         marks::number_stops,
+        marks::advise,
         status::show,
         key_bar::show,
         banners::announce,

@@ -6,7 +6,7 @@ use crate::{
     game::{
         draw::{Art, Cell},
         files::LevelFile,
-        play::Score,
+        play::{KnockedOut, Score},
         view::View,
     },
     rules::{Barricades, CurrentLevel, Enemy, Selected, Treasure},
@@ -28,7 +28,8 @@ pub(super) fn show(
     (level, file, score): (Res<CurrentLevel>, Res<LevelFile>, Res<Score>),
     barricades: Barricades,
     treasure: Query<(), With<Treasure>>,
-    enemies: Query<(), With<Enemy>>,
+    enemies: Query<(), (With<Enemy>, Without<KnockedOut>)>,
+    sleepers: Query<(), With<KnockedOut>>,
     selected: Query<&Navigator, With<Selected>>,
     mut last_search: Local<Option<SearchReport>>,
 ) -> Result {
@@ -43,13 +44,13 @@ pub(super) fn show(
                     ui.add(theme.icon(&art, cell, 32.0));
                 }
                 let (total, enemies) = (score.collected + treasure.count(), enemies.count());
-                let par = level.par.map_or(String::new(), |par| format!("/{par}"));
+                let par = level.par.filter(|&par| total > 0 && score.seconds <= par);
                 let counts = [
                     (Cell::HEART, !is_few, hearts.to_string()),
                     (Cell::TREASURE, total > 0, format!("{}/{total}", score.collected)),
                     (Cell::BARRICADE, level.barricades > 0, barricades.left().to_string()),
-                    (Cell::HELM, enemies >= MANY, enemies.to_string()),
-                    (Cell::HOURGLASS, total > 0, format!("{}{par}", score.seconds as u32)),
+                    (Cell::HELM, enemies + sleepers.count() >= MANY, enemies.to_string()),
+                    (Cell::HOURGLASS, total > 0, (score.seconds as u32).to_string()),
                 ];
                 for (icon, _, text) in counts.into_iter().filter(|count| count.1) {
                     ui.add_space(10.0);
@@ -57,6 +58,11 @@ pub(super) fn show(
                     ui.add_space(3.0);
                     ui.label(pixel(text, TEXT));
                     ui.add_space(4.0);
+                }
+                if let Some(par) = par {
+                    let tip = pixel("A star for winning within this many seconds", TEXT);
+                    ui.add(theme.icon(&art, Cell::STAR, 16.0));
+                    ui.label(pixel(par.to_string(), QUIET)).on_hover_text(tip);
                 }
             });
         });

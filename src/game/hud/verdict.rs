@@ -5,7 +5,9 @@ use super::{
     theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
 };
 use crate::{
+    agents::Body,
     game::{
+        Mode,
         data::Progress,
         draw::{Art, Cell},
         files::LevelFile,
@@ -13,7 +15,7 @@ use crate::{
         view::View,
     },
     level::Level,
-    rules::CurrentLevel,
+    rules::{CurrentLevel, Player},
 };
 use bevy::prelude::*;
 use bevy_egui::{
@@ -31,28 +33,41 @@ pub(super) fn show(
     (level, score): (Res<CurrentLevel>, Res<Score>),
     (file, progress): (Res<LevelFile>, Res<Progress>),
     mut commands: MessageWriter<Command>,
-    mut tally: Local<String>,
+    orcs: Query<&Body, With<Player>>,
+    mut tally: Local<(String, bool)>,
 ) -> Result {
     let Some(verdict) = score.verdict else { return Ok(()) };
-    if score.since_verdict < 0.2 || tally.is_empty() {
+    if score.since_verdict < 0.2 || tally.0.is_empty() {
         let levels = file.all_levels().0;
         let stars: usize = levels
             .iter()
             .filter_map(|it| progress.record(it))
             .map(|it| usize::from(it.stars))
             .sum();
-        *tally = format!("You have {stars} of {} stars.", 3 * levels.len());
+        let has_won_all = levels.iter().all(|level| progress.record(level).is_some());
+        *tally = (format!("You have {stars} of {} stars.", 3 * levels.len()), has_won_all);
     }
     let next = format!("next level in {:.0}", score.countdown().ceil().max(1.0));
     let (again, levels) = (("R", "try again", Command::Restart), ("L", "levels", Command::Pick));
     let (title, colour, buttons) = match verdict {
         Verdict::Won => ("All the loot is yours!", GOLD, [("N", &*next, Command::Step(1)), again]),
-        Verdict::WonAll => ("Every hoard is plundered!", GOLD, [levels, again]),
+        Verdict::WonAll if tally.1 => ("Every hoard is plundered!", GOLD, [levels, again]),
+        Verdict::WonAll => ("The last hoard is yours!", GOLD, [levels, again]),
+        Verdict::WonTrial => {
+            ("All the loot is yours!", GOLD, [("E", "edit", Command::Toggle(Mode::Edit)), again])
+        }
         Verdict::Lost => ("Caught!", DANGER, [again, levels]),
     };
     let drop = 40.0 * (1.0 - (score.since_verdict * 5.0).min(1.0)).powi(2);
-    let area =
-        theme::floating("verdict", Align2::CENTER_TOP, Vec2::new(0.0, view.size().y * 0.18 - drop));
+    // It keeps to the half of the window that the orcs are not in.
+    let height: f32 =
+        orcs.iter().map(|orc| view.to_screen(orc.position()).y - view.size().y / 2.0).sum();
+    let side = if height < 0.0 && verdict == Verdict::Lost {
+        Align2::CENTER_BOTTOM
+    } else {
+        Align2::CENTER_TOP
+    };
+    let area = theme::floating("verdict", side, Vec2::new(0.0, 64.0 - drop));
     area.show(contexts.ctx_mut()?, |ui| {
         theme::plate().inner_margin(20).show(ui, |ui| {
             ui.set_width(WIDTH);
@@ -71,7 +86,7 @@ pub(super) fn show(
                     None => stars(ui, (&theme, &art), &score, &level),
                 }
                 if verdict == Verdict::WonAll {
-                    ui.label(pixel(&*tally, GOLD));
+                    ui.label(pixel(&tally.0, GOLD));
                 }
                 ui.add_space(12.0);
                 ui.spacing_mut().button_padding = egui::vec2(14.0, 6.0);
@@ -90,7 +105,7 @@ pub(super) fn show(
 }
 
 fn stars(ui: &mut Ui, (theme, art): (&Theme, &Art), score: &Score, level: &Level) {
-    let quick = level.par.map_or("in time".into(), |par| format!("within {par} s"));
+    let quick = level.par.map_or("in any time".into(), |par| format!("within {par} s"));
     let feats = ["all the loot", "no heart lost", &quick].into_iter().zip(score.stars(level));
     ui.columns(3, |columns| {
         for ((beat, ui), (feat, is_earned)) in (1_u8..).zip(columns).zip(feats) {

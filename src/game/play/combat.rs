@@ -66,7 +66,7 @@ pub(super) fn fight(
             awake[index].3 = 0.0;
         } else if gap < TOUCH && !switches.shielded && score.recovering == 0.0 {
             commands.write_message(Happening(Deed::Hit, orc.position()));
-            score.hits += 1;
+            (score.hits, score.odds) = (score.hits + 1, (axes, swords()));
             score.recovering = RECOVERY;
         }
     }

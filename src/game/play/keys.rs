@@ -119,7 +119,7 @@ pub(super) fn obey(
             Command::Toggle(other) => {
                 next_mode.set(if *mode.get() == other { Mode::Play } else { other })
             }
-            Command::Pause if switches.waiting && *mode.get() == Mode::Play => switches.begin(),
+            Command::Pause if switches.waiting => switches.begin(),
             Command::Pause => switches.paused ^= true,
             Command::Build => switches.building ^= true,
             Command::Mute => progress.muted ^= true,

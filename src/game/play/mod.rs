@@ -9,7 +9,7 @@ mod score;
 pub use combat::KnockedOut;
 pub use keys::{Command, Switches};
 pub use orders::{Gesture, stops};
-pub use score::{Score, Verdict};
+pub use score::{Score, Trial, Verdict};
 
 use super::{Frame, Mode};
 use crate::{
@@ -32,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
         (combat::fight.run_if(may_order), score::count).chain().run_if(in_state(Mode::Play));
     app.init_resource::<Switches>()
         .init_resource::<Score>()
+        .init_resource::<Trial>()
         .init_resource::<Gesture>()
         .add_message::<Command>()
         .add_systems(PreUpdate, act.chain().in_set(Frame::Act))
@@ -59,6 +60,6 @@ fn stop_time(
     (mut frozen, mut time): (ResMut<Frozen>, ResMut<Time<Virtual>>),
 ) {
     let is_hidden = switches.interrupted || *mode.get() == Mode::Inspect;
-    frozen.0 = is_hidden || switches.paused || (switches.waiting && *mode.get() == Mode::Play);
+    frozen.0 = is_hidden || switches.paused || switches.waiting;
     if is_hidden { time.pause() } else { time.unpause() }
 }

@@ -8,12 +8,14 @@ use crate::{
         files::LevelFile,
     },
     level::Level,
-    rules::{CurrentLevel, Deed, GRAB, Happening, Home, Player, Restart, Treasure},
+    rules::{CurrentLevel, Deed, Happening, Home, Player, Restart, Treasure},
 };
 use bevy::prelude::*;
 
 /// The seconds between a win and the next level.
-const CELEBRATION: f32 = 6.0;
+const CELEBRATION: f32 = 8.0;
+/// An orc collects treasure within this many tiles.
+const GRAB: f32 = 0.75;
 
 /// How the level is going.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
@@ -24,6 +26,8 @@ pub struct Score {
     pub collected: usize,
     /// The seconds left in which a touch does no harm.
     pub recovering: f32,
+    /// Of the last hit: how many orcs were there, and how many the enemies were a match for.
+    pub odds: (f32, f32),
     /// How it ended, if it has.
     pub verdict: Option<Verdict>,
     /// The seconds played.
@@ -36,6 +40,10 @@ pub struct Score {
     pub earlier: Option<Record>,
 }
 
+/// The file that the editor was last left on.
+#[derive(Resource, Default)]
+pub struct Trial(pub Option<std::path::PathBuf>);
+
 /// How a level ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -43,6 +51,8 @@ pub enum Verdict {
     Won,
     /// All treasure was collected, and there is no further level.
     WonAll,
+    /// All treasure was collected, on a level that comes straight from the editor.
+    WonTrial,
     /// The last heart was lost.
     Lost,
 }
@@ -90,7 +100,7 @@ pub(super) fn start_afresh(
 
 pub(super) fn count(
     (time, level): (Res<Time>, Res<CurrentLevel>),
-    (switches, file): (Res<Switches>, Res<LevelFile>),
+    (switches, file, trial): (Res<Switches>, Res<LevelFile>, Res<Trial>),
     (mut score, mut progress): (ResMut<Score>, ResMut<Progress>),
     orcs: Query<(Entity, &Body), With<Player>>,
     treasure: Query<(Entity, &Home), With<Treasure>>,
@@ -126,6 +136,7 @@ pub(super) fn count(
     }
     let (levels, open) = file.all_levels();
     let verdict = match has_won {
+        true if trial.0.as_deref() == Some(file.path()) => Verdict::WonTrial,
         true if open == Some(levels.len() - 1) => Verdict::WonAll,
         true => Verdict::Won,
         false => Verdict::Lost,

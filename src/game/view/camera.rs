@@ -99,6 +99,10 @@ pub(super) fn follow(
     let (room, offset) = (view.free_size() / view.tile_size(), view.free_offset());
     let mut middle = view.centre - offset;
 
+    // Left to itself, the camera centres a level that fits and shows nothing past a larger one's edge.
+    let (near, far) = (room / 2.0, view.level_size - room / 2.0);
+    let snug = (near.min(view.level_size / 2.0), far.max(view.level_size / 2.0));
+
     let is_walking = selected.iter().any(|(_, body)| body.velocity() != Vec2::ZERO);
     let hands_off = view.zooming.is_none() && view.centre.abs_diff_eq(*resting_at, 1e-3);
     if let Some(orcs) = orcs.filter(|_| is_walking && hands_off) {
@@ -106,17 +110,17 @@ pub(super) fn follow(
     }
     if let Some(orcs) = orcs.filter(|_| view.follows && *mode.get() == Mode::Play) {
         let calm = room * CALM_ZONE / 2.0;
-        let goal = middle.clamp(orcs - calm, orcs + calm);
+        let goal = middle.clamp(orcs - calm, orcs + calm).clamp(snug.0, snug.1);
         middle.smooth_nudge(&goal, 5.0, time.delta_secs());
         if !std::mem::replace(&mut *has_found_orcs, true) {
             middle = orcs;
         }
     }
-    // Left to itself, the camera centres a level that fits and shows nothing past a larger one's
-    // edge. The player may look a quarter of a window past it, and move a small level about.
-    let (near, far) = (room / 2.0, view.level_size - room / 2.0);
-    let (low, high) = match view.is_automatic {
-        true => (near.min(view.level_size / 2.0), far.max(view.level_size / 2.0)),
+    // The player may look a quarter of a window past the edge, and move a small level about. Zooming
+    // out to the whole of a large one centres it.
+    let is_whole = view.zoom < 1.0 && view.zoom <= 1.5 * view.zoom_to_fit(view.level_size);
+    let (low, high) = match view.is_automatic || (is_whole && view.zooming.is_some()) {
+        true => snug,
         false => ((near / 2.0).min(far), (far + near / 2.0).max(near)),
     };
     view.centre = middle.clamp(low, high) + offset;

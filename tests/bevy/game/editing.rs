@@ -6,6 +6,7 @@ use orcstar::{
     game::{
         editor::{Action, Dialog, Document, Prompt},
         files::LevelFile,
+        play::Score,
     },
     level::Level,
     prelude::*,
@@ -257,6 +258,7 @@ fn patrols_and_caves_are_drawn_with_the_mouse_walked_at_once_and_saved() {
         (level.patrols().concat().len(), level.links().len())
     };
     game.tap(KeyCode::KeyE);
+    game.tap(KeyCode::Space);
     game.tap(KeyCode::KeyP);
     for (x, y) in [(4, 1), (2, 0), (5, 0), (5, 2), (2, 0), (3, 2)] {
         game.click(x, y);
@@ -292,4 +294,13 @@ fn a_map_is_never_saved_into_a_file_that_no_longer_defines_its_symbols() {
     let saved = [&game.path, &game.path.with_file_name("copy.toml")]
         .map(|it| rows(&Level::load(it).unwrap()));
     assert_eq!(saved, ["P..", "PX#"]);
+}
+
+#[test]
+fn winning_the_level_being_edited_leads_to_no_other() {
+    let mut game = Game::of("P.*");
+    (0..2).for_each(|_| game.tap(KeyCode::KeyE));
+    game.click(2, 0);
+    game.run(15.0);
+    assert!(game.resource::<Score>().is_won() && game.resource::<LevelFile>().path() == game.path);
 }

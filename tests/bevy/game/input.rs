@@ -66,6 +66,9 @@ fn leaving_the_editor_starts_afresh_and_escape_opens_the_menu() {
     let mut game = Game::of("P.......E");
     game.tap(KeyCode::KeyE);
     game.run(6.0);
+    assert_eq!(game.tiles::<Enemy>(), [(8, 0)]);
+    game.tap(KeyCode::Space);
+    game.run(6.0);
     assert_eq!(game.tiles::<Enemy>(), [(1, 0)]);
     game.tap(KeyCode::KeyE);
     game.run(6.0);
