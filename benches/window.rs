@@ -23,13 +23,15 @@ use std::{
 
 const WARM_UP: Duration = Duration::from_secs(2);
 const MEASURED: Duration = Duration::from_secs(6);
-const SCENES: [&str; 6] = [
+const SCENES: [&str; 8] = [
     "bare tilemap",
     "first level",
     "10,000 sprites",
     "inspector, 512×512",
     "1024×1024",
     "4096×4096",
+    "first level, 800 by 600",
+    "last level",
 ];
 
 #[derive(Resource)]
@@ -53,7 +55,7 @@ fn main() -> Result {
     );
     println!("| --- | ---: | ---: | ---: | ---: |");
     let folder = tempfile::tempdir()?;
-    for (scene, side) in SCENES.into_iter().zip([0, 0, 128, 512, 1024, 4096]) {
+    for (scene, side) in SCENES.into_iter().zip([0, 0, 128, 512, 1024, 4096, 0, 0]) {
         let path = folder.path().join("level.toml");
         let level = (side > 0).then(|| write_landscape(&path, side).map(|()| &path)).transpose()?;
         process::Command::new(env::current_exe()?)
@@ -86,8 +88,15 @@ fn write_landscape(path: &Path, side: i32) -> Result {
 
 fn play(scene: String, level: Option<PathBuf>) -> Result {
     let launched = Instant::now();
-    let mut app =
-        if scene == SCENES[0] { bare_tilemap() } else { game::app(Launch { level, ..default() })? };
+    let built_in = if scene == SCENES[7] { "12-horde.toml" } else { "01-camp.toml" };
+    let level = level.or(Some(Path::new("assets/levels").join(built_in)));
+    let size = Some(if scene == SCENES[6] { UVec2::new(800, 600) } else { UVec2::new(1280, 720) });
+    let mut app = if scene == SCENES[0] {
+        bare_tilemap()
+    } else {
+        game::app(Launch { level, size, ..default() })?
+    };
+    app.insert_resource(game::data::DataFolder(None));
     if scene == SCENES[2] {
         app.world_mut().resource_mut::<View>().place(Vec2::splat(64.0), 0.5);
         app.add_systems(
@@ -106,7 +115,7 @@ fn play(scene: String, level: Option<PathBuf>) -> Result {
     app.world_mut()
         .get_resource_mut::<Switches>()
         .into_iter()
-        .for_each(|mut switches| switches.shielded = true);
+        .for_each(|mut switches| (switches.shielded, switches.waiting) = (true, false));
     app.insert_resource(Clock { scene, launched, shown: None, last: launched, frames: Vec::new() });
     app.add_systems(Last, measure).run();
     Ok(())

@@ -3,7 +3,7 @@
 
 use crate::{
     game::{Mode, view::View},
-    rules::{PLACEMENT, TILE},
+    rules::PLACEMENT,
 };
 use bevy::{
     camera::{RenderTarget, visibility::RenderLayers},
@@ -46,7 +46,7 @@ pub(super) fn aim(
     (view, mode, window): (Res<View>, Res<State<Mode>>, Single<&Window>),
     screen: Single<(&mut Transform, &mut Projection, &mut RenderLayers), With<Screen>>,
     mut images: ResMut<Assets<Image>>,
-    mut larger: Local<Option<Larger>>,
+    (mut larger, mut last_size): (Local<Option<Larger>>, Local<(f32, UVec2)>),
     mut commands: Commands,
 ) {
     let (mut transform, mut projection, mut layers) = screen.into_inner();
@@ -58,8 +58,11 @@ pub(super) fn aim(
 
     let whole = view.zoom().ceil();
     // Even sides put the picture's pixels on the art's.
-    let pixels = ((view.visible().size() * TILE * whole / 2.0 + 0.01).as_uvec2() + 2) * 2;
-    let is_uneven = view.zoom() > 1.0 && view.zoom() < whole && !view.is_zooming();
+    let pixels =
+        ((window.physical_size().as_vec2() * whole / view.zoom() / 2.0).as_uvec2() + 2) * 2;
+    // A zoom or a window that is still changing would take a new picture for each frame.
+    let is_settled = std::mem::replace(&mut *last_size, (view.zoom(), pixels)) == *last_size;
+    let is_uneven = view.zoom() > 1.0 && view.zoom() < whole && is_settled;
     let is_shown = *mode.get() != Mode::Inspect;
     let is_wanted = is_uneven && is_shown && pixels.max_element() <= MOST_PIXELS;
     if let Some(old) = larger.take_if(|larger| !is_wanted || larger.pixels != pixels) {

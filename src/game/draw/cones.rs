@@ -61,10 +61,10 @@ pub(super) fn draw(
         let (colour, opacity) = match lookout.alertness {
             Alertness::Calm => (Color::srgb_u8(255, 240, 150), 0.26),
             Alertness::Searching(_) | Alertness::Looking => (Color::srgb_u8(255, 160, 50), 0.34),
-            Alertness::Startled(..) | Alertness::Chasing(..) => (Color::srgb_u8(255, 70, 50), 0.4),
+            Alertness::Startled(..) | Alertness::Chasing(..) => (Color::srgb_u8(255, 30, 70), 0.9),
         };
         // All round, it covers so much that it must be fainter.
-        let opacity = opacity * if half_angle > 2.0 { 0.3 } else { 1.0 };
+        let opacity = if half_angle > 2.0 { opacity * 0.3 } else { f32::min(opacity, 0.4) };
         let (first, rays) =
             (points.len() as u32, (half_angle * range / RAY_GAP).ceil().min(200.0) as i32);
         for ray in -rays..=rays {

@@ -69,11 +69,6 @@ impl View {
         self.zoom
     }
 
-    /// Whether the zoom is on its way to another.
-    pub fn is_zooming(&self) -> bool {
-        self.zooming.is_some()
-    }
-
     /// Screen pixels to a point. It grows with the window, in halves, so that pixel text stays
     /// crisp.
     pub fn pixels_per_point(&self) -> f32 {
