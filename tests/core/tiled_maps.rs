@@ -270,7 +270,8 @@ fn damaged_maps_are_refused_or_drawn_but_never_panic() {
 #[test]
 fn the_released_starter_map_is_playable() {
     let level =
-        Level::load(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/levels/09-tiled.tmx")).unwrap();
+        Level::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/core/released/09-tiled.tmx"))
+            .unwrap();
     assert_eq!(level.warnings(), [""; 0]);
     assert_eq!(drawn(&level).split('/').nth(7), Some("T...===================..E..#..T"));
 }

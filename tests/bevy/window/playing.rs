@@ -228,3 +228,18 @@ fn the_first_window_fits_a_scaled_screen() {
         });
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_built_in_level_follows_the_file_of_symbols() {
+    let mut desktop = Desktop::new();
+    desktop.start(&[]);
+    let is_red = |pixel: &&image::Rgb<u8>| pixel[0] > 170 && pixel[1] < 30 && pixel[2] < 30;
+    let red = |picture: &RgbImage| picture.pixels().filter(is_red).count();
+    assert!(red(&desktop.picture()) < 1000);
+    fs::create_dir(desktop.path("assets")).unwrap();
+    fs::write(desktop.path("assets/symbols.toml"), "[terrain.mud]\ncolour = 'red'").unwrap();
+    desktop.wait_for("symbols.toml:2:10");
+    fs::write(desktop.path("assets/symbols.toml"), "[terrain.mud]\ncolour = '#d00000'").unwrap();
+    desktop.wait_to_see("red mud", |picture| red(picture) > 10_000);
+}
