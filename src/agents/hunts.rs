@@ -82,6 +82,7 @@ pub(super) fn end(removed: On<Remove, Hunt>, mut commands: Commands) {
     commands.entity(removed.entity).try_remove::<Chase>();
 }
 
+/// It runs at the end of a step: a new body then has its size, and the next step reads the orders.
 pub(super) fn choose_prey(
     map: Res<NavGrid>,
     (mut hunts, mut searches): (ResMut<Hunts>, ResMut<Searches>),

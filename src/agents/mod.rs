@@ -114,7 +114,7 @@ impl Plugin for NavPlugin {
             transforms::place,
             tables::keep_up,
             edits::remember,
-            (hunts::choose_prey, errands::decide).chain_ignore_deferred(),
+            errands::decide,
             orders::read,
             traffic::survey,
             near_fields::refresh,
@@ -146,7 +146,7 @@ impl Plugin for NavPlugin {
             .add_systems(FixedUpdate, plan.chain_ignore_deferred().in_set(NavSet::Plan))
             .add_systems(
                 FixedUpdate,
-                (movement::step, crossings::land, crossings::enter)
+                (movement::step, crossings::land, crossings::enter, hunts::choose_prey)
                     .chain_ignore_deferred()
                     .in_set(NavSet::Move),
             )

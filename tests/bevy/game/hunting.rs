@@ -88,3 +88,26 @@ fn an_ogre_hunts_the_orc_that_it_fits_its_way_to() {
 fn mud_makes_an_orc_further() {
     assert_eq!(hunt(&["P~~~E=========P"], 0, 3), [(14, 0)]);
 }
+
+#[test]
+fn a_hunt_turns_to_the_next_prey_and_ends_with_another_order() {
+    let level = Level::from_bytes("hunt.toml", b"map = 'P.......P...E'").unwrap();
+    let mut simulation = Simulation::new(level, ());
+    let world = simulation.app.world_mut();
+    let enemy = world.query_filtered::<Entity, With<Enemy>>().single(world).unwrap();
+    let mut after = |change: &dyn Fn(&mut World)| {
+        change(simulation.app.world_mut());
+        (0..200).for_each(|_| _ = simulation.tick());
+        let enemy = simulation.app.world().entity(enemy);
+        (enemy.get::<Body>().unwrap().tile().x, enemy.contains::<Hunt>(), enemy.contains::<Chase>())
+    };
+    assert_eq!(after(&|_| {}), (9, true, true));
+    let slay = |world: &mut World| _ = world.despawn(world.get::<Chase>(enemy).unwrap().target);
+    assert_eq!(after(&slay), (1, true, true));
+    assert_eq!(
+        after(&|it| _ = it.entity_mut(enemy).insert(MoveTo(Tile::new(6, 0)))),
+        (6, false, false)
+    );
+    assert_eq!(after(&|it| _ = it.entity_mut(enemy).insert(Hunt(Side(0)))), (1, true, true));
+    assert_eq!(after(&|it| _ = it.entity_mut(enemy).remove::<Hunt>()), (1, false, false));
+}
