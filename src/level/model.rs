@@ -1,6 +1,6 @@
 //! What a level holds.
 
-use super::{Legend, MarkerKind, Terrain, tracks::Tracks};
+use super::{Legend, MarkerKind, Terrain, TerrainKind, tracks::Tracks};
 use crate::grid::{BLOCKED, Derived, Grid, GridError, Regions, Tile};
 use std::{ops::RangeInclusive, path::PathBuf, sync::Arc};
 
@@ -175,6 +175,12 @@ impl Level {
     #[inline]
     pub fn terrain(&self, tile: Tile) -> Option<Terrain> {
         self.rows.get(tile.y as usize)?.get(tile.x as usize).copied()
+    }
+
+    /// What the legend says of a tile's terrain, or `None` outside the map.
+    #[inline]
+    pub fn terrain_kind(&self, tile: Tile) -> Option<&TerrainKind> {
+        self.terrain(tile).map(|terrain| self.legend.terrain(terrain))
     }
 
     /// The tiles of this level whose terrain differs in `other`. Rows that the two share are

@@ -45,8 +45,7 @@ impl Level {
             return Err(format!("the patrol starts at {start}, where no enemy stands"));
         }
         let patrols = &mut Arc::make_mut(&mut self.tracks).patrols;
-        let place = |patrol: &Vec<Tile>| (patrol[0].y, patrol[0].x);
-        let index = patrols.partition_point(|old| place(old) < place(&patrol));
+        let index = patrols.partition_point(|old| reading_order(old[0]) < reading_order(start));
         let end = index + usize::from(patrols.get(index).is_some_and(|old| old[0] == start));
         patrols.splice(index..end, (!stops.is_empty()).then_some(patrol));
         Ok(())
@@ -96,21 +95,21 @@ impl Level {
         source: &Source,
         [patrols, links]: [&Option<List>; 2],
     ) -> Result<(), LevelError> {
-        let read = |list: &Option<List>,
+        let entries = |list: &Option<List>| {
+            let entries = list.iter().flat_map(Spanned::get_ref);
+            Vec::from_iter(entries.map(|it| (it.span().start, tiles_in(it.get_ref()))))
+        };
+        let read = |entries: Vec<(usize, Result<Vec<Tile>, String>)>,
                     fix,
                     add: &mut dyn FnMut(&[Tile]) -> Result<(), String>| {
-            let entries = list.iter().flat_map(Spanned::get_ref);
-            let mut entries =
-                Vec::from_iter(entries.map(|it| (it.span().start, tiles_in(it.get_ref()))));
-            if std::ptr::eq(list, patrols) {
-                // Each then goes at the end of those that are kept in this order.
-                entries.sort_by_key(|it| it.1.iter().flatten().next().map(|tile| (tile.y, tile.x)));
-            }
             entries.into_iter().try_for_each(|(offset, tiles)| {
                 let added = tiles.and_then(|tiles| add(&tiles));
                 added.map_err(|cause| source.error_at(offset, cause).with_fix(fix))
             })
         };
+        let (mut patrols, links) = (entries(patrols), entries(links));
+        // Each then goes at the end of those that are kept in this order.
+        patrols.sort_by_key(|it| it.1.iter().flatten().next().copied().map(reading_order));
         let fix = "write an enemy's tile and then its stops, as in patrols = [\"3,4 9,4 9,8\"]";
         read(patrols, fix, &mut |tiles| match tiles {
             [start, ..] if self.patrol_from(*start).is_some() => {
@@ -126,10 +125,15 @@ impl Level {
 
     /// The patrol of the enemy on a tile, from that tile on.
     pub fn patrol_from(&self, start: Tile) -> Option<&[Tile]> {
-        let place = |patrol: &Vec<Tile>| (patrol[0].y, patrol[0].x);
-        let index = self.patrols().binary_search_by_key(&(start.y, start.x), place).ok()?;
+        let place = |patrol: &Vec<Tile>| reading_order(patrol[0]);
+        let index = self.patrols().binary_search_by_key(&reading_order(start), place).ok()?;
         Some(&self.patrols()[index])
     }
+}
+
+/// Patrols are kept in this order of their first stops.
+fn reading_order(tile: Tile) -> (i32, i32) {
+    (tile.y, tile.x)
 }
 
 /// Any spaces, brackets and arrows may lie between the numbers.

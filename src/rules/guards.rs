@@ -110,8 +110,8 @@ impl Lookout {
     }
 }
 
-/// How far, up to `length`, a line of sight runs before terrain or a shut gate hides the rest. The tile that it
-/// starts in hides nothing.
+/// How far, up to `length`, a line of sight runs before terrain or a shut gate hides the rest.
+/// The tile that it starts in hides nothing.
 pub fn sight_line(
     (level, keys): (&Level, &[MarkerKind]),
     from: Vec2,
@@ -126,7 +126,7 @@ pub fn sight_line(
         let (reached, axis) = (exits.min_element(), exits.min_position());
         exits[axis] += stride[axis];
         tile = if axis == 0 { tile.offset(steps.x, 0) } else { tile.offset(0, steps.y) };
-        let terrain = level.terrain(tile).map(|terrain| level.legend().terrain(terrain));
+        let terrain = level.terrain_kind(tile);
         if terrain.is_none_or(|it| it.hides || it.key.is_some_and(|key| !keys.contains(&key))) {
             return reached;
         }

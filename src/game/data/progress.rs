@@ -142,7 +142,7 @@ impl Progress {
 /// A level of the assets goes by its file's name, and any other by its whole path.
 fn name_of(level: &Path) -> String {
     let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let (level, folder) = (whole(level), whole(&Path::new(assets::ROOT).join("levels")));
+    let (level, folder) = (whole(level), whole(&assets::levels_folder()));
     level.strip_prefix(folder).unwrap_or(&level).to_string_lossy().into()
 }
 

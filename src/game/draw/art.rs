@@ -12,7 +12,7 @@ use image::{RgbaImage, imageops};
 use std::path::{Path, PathBuf};
 
 /// The longest side of a texture that every GPU has. The sheets, stacked, must fit in one.
-const MOST_PIXELS: u32 = 8192;
+pub(super) const MOST_PIXELS: u32 = 8192;
 
 /// A sheet, its file, and how many times its least size it is drawn at.
 type Wanted = (Sheet, PathBuf, u32);

@@ -1,6 +1,7 @@
 //! The cameras. At a zoom that isn't whole, the art's pixels would come out in uneven sizes. So the
 //! level is then drawn at the next whole zoom, and that picture is shrunk smoothly to the window.
 
+use super::art::MOST_PIXELS;
 use crate::{
     game::{Mode, view::View},
     rules::PLACEMENT,
@@ -15,8 +16,6 @@ use bevy::{
 
 /// Only the shrunk picture is on this layer.
 const PICTURE_LAYER: usize = 1;
-/// The longest side of a texture that every GPU has.
-const MOST_PIXELS: u32 = 8192;
 
 /// The camera of the window.
 #[derive(Component)]

@@ -102,7 +102,7 @@ pub(super) fn play(
     let sight = view.visible();
     if time.elapsed_secs_wrapped() % FOOTFALL < time.delta_secs() {
         for body in orcs.iter().filter(|body| sight.contains(body.position())).take(40) {
-            let tint = match level.terrain(body.tile()).map(|it| level.legend().terrain(it).look) {
+            let tint = match level.terrain_kind(body.tile()).map(|kind| kind.look) {
                 Some(Look::Road) => Color::srgb(1.0, 0.95, 0.85),
                 Some(Look::Mud) => Color::srgb(0.5, 0.36, 0.26),
                 Some(Look::Shallows) => Color::srgb(0.8, 1.0, 1.1),

@@ -28,12 +28,12 @@ pub(super) fn draw(
 ) {
     let IRect { min, max } = view.visible_tiles();
     let rows = (min.y..max.y).filter(|_| (max - min).element_product() <= MOST_TILES);
-    let kind = |tile| level.terrain(tile).map(|terrain| level.legend().terrain(terrain));
     for tile in rows.flat_map(|y| (min.x..max.x).map(move |x| Tile::new(x, y))) {
-        if let Some(&TerrainKind { look: Look::Gate, key, cost, .. }) = kind(tile) {
+        if let Some(&TerrainKind { look: Look::Gate, key, cost, .. }) = level.terrain_kind(tile) {
             let is_open = cost.is_some() && key.is_none_or(|key| keys.contains(&key));
             let is_wall = |dx| {
-                kind(tile.offset(dx, 0)).is_none_or(|it| it.cost.is_none() || it.look == Look::Gate)
+                let beside = level.terrain_kind(tile.offset(dx, 0));
+                beside.is_none_or(|it| it.cost.is_none() || it.look == Look::Gate)
             };
             let cell =
                 Cell::GATE.frame(u32::from(is_open) + 2 * u32::from(!is_wall(-1) || !is_wall(1)));

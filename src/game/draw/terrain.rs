@@ -140,7 +140,7 @@ impl Chunk {
                 storage.set(&position, entity.id());
                 entities.push(entity.id());
             }
-            let kind = level.terrain(tile).map(|terrain| level.legend().terrain(terrain));
+            let kind = level.terrain_kind(tile);
             let plant = kind.and_then(|kind| match (kind.look, scatter(tile) / 1024) {
                 (Look::Tree, luck) => {
                     Some((Cell(Sheet::Trees, luck % 6, 0), TREE_FOOT, 0.0, kind.colour))

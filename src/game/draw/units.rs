@@ -136,9 +136,7 @@ pub(super) fn animate(
         // What the player must find shows through a crown or a horde that would hide it.
         let is_prize = is_orc || agent.is_none();
         let is_tree = |at| {
-            level
-                .terrain(Tile::containing(at))
-                .is_some_and(|it| legend.terrain(it).look == Look::Tree)
+            level.terrain_kind(Tile::containing(at)).is_some_and(|kind| kind.look == Look::Tree)
         };
         let is_hidden =
             || is_throng || [-0.4, 0.4].into_iter().any(|x| is_tree(point + Vec2::new(x, 1.0)));

@@ -97,7 +97,7 @@ impl Editor<'_> {
             Action::Restore | Action::Forget => {}
             Action::AskSaveAs => self.prompt.ask(saving::ask_where(self.document, None)),
             Action::AskNew => {
-                let name = saving::free_name(&levels_folder(), "my-level");
+                let name = saving::free_name(&assets::levels_folder(), "my-level");
                 self.prompt.ask(Dialog::New { name, size: ["32".into(), "18".into()] });
             }
             Action::AskResize => {
@@ -135,7 +135,7 @@ impl Editor<'_> {
             },
             Some(Dialog::Replace(path)) => self.write(path),
             Some(Dialog::New { name, size }) => {
-                let path = saving::path_for(&levels_folder(), &name)?;
+                let path = saving::path_for(&assets::levels_folder(), &name)?;
                 if !assets::write_new(&path, meadow(&path, &size)?.to_toml().as_bytes())
                     .map_err(|error| format!("{} can't be written: {error}", path.display()))?
                 {
@@ -188,10 +188,6 @@ impl Editor<'_> {
         self.saving.start(self.document, path, is_chosen);
         self.prompt.dialog = None;
     }
-}
-
-pub(super) fn levels_folder() -> PathBuf {
-    Path::new(assets::ROOT).join("levels")
 }
 
 fn parse_size(size: &[String; 2]) -> Result<UVec2, Box<dyn Error>> {

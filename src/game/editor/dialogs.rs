@@ -1,9 +1,8 @@
 //! The editor's questions and passing remarks.
 
-use super::{
-    Action, Dialog, Document, Prompt, actions::levels_folder, prompt::Next, saving::path_for,
-};
+use super::{Action, Dialog, Document, Prompt, prompt::Next, saving::path_for};
 use crate::game::{
+    files::assets::levels_folder,
     hud::theme::{self, DANGER, GOLD, QUIET, TEXT, pixel},
     view::View,
 };

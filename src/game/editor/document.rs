@@ -113,7 +113,8 @@ impl Document {
         Version { level: self.level().clone(), id: self.history.id() }
     }
 
-    /// Whether the file, of which saving replaces only the map and its tracks, may say more than `version` does.
+    /// Whether the file, of which saving replaces only the map and its tracks, may say more than
+    /// `version` does.
     pub(super) fn lacks_the_files_keys(&self, version: &Version) -> bool {
         let keys = |level: &Level| {
             let terms = (level.hearts, level.barricades, level.par);

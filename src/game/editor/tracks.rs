@@ -59,11 +59,10 @@ fn click_patrol(level: &mut Level, track: &mut Vec<Tile>, tile: Tile) -> Result<
 }
 
 fn click_link(level: &mut Level, track: &mut Vec<Tile>, tile: Tile) -> Result<bool, String> {
+    let is_open = level.grid().is_open(tile);
     match track.last().copied() {
-        _ if !level.grid().is_open(tile) => Ok(level.remove_links(tile)).and_then(|is_removed| {
-            is_removed.then_some(true).ok_or_else(|| "a cave's mouth must be on open ground".into())
-        }),
-        None if level.remove_links(tile) => Ok(true),
+        _ if (track.is_empty() || !is_open) && level.remove_links(tile) => Ok(true),
+        _ if !is_open => Err("a cave's mouth must be on open ground".into()),
         None => {
             track.push(tile);
             Ok(false)

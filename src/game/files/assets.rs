@@ -13,6 +13,11 @@ pub const ROOT: &str = "assets";
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
+/// The folder that holds the game's levels, and the player's own.
+pub fn levels_folder() -> PathBuf {
+    Path::new(ROOT).join("levels")
+}
+
 /// Reads a file from disk or, if it is missing there and lies under [`ROOT`], from the binary.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_file(path).or_else(|error| match built_in(path) {

@@ -37,7 +37,7 @@ pub(super) fn show(
     mut tally: Local<(String, bool)>,
 ) -> Result {
     let Some(verdict) = score.verdict else { return Ok(()) };
-    if score.since_verdict < 0.2 || tally.0.is_empty() {
+    if verdict == Verdict::WonAll && (score.since_verdict < 0.2 || tally.0.is_empty()) {
         let levels = file.all_levels().0;
         let stars: usize = levels
             .iter()

@@ -155,7 +155,7 @@ impl Scene {
         match (level.grid().is_open(tile), snapshot.grid().is_open(tile)) {
             (true, false) => Some(Look::Wall),
             (false, true) => Some(Look::Grass),
-            _ => level.terrain(tile).map(|terrain| level.legend().terrain(terrain).look),
+            _ => level.terrain_kind(tile).map(|kind| kind.look),
         }
     }
 }
