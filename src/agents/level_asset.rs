@@ -3,14 +3,15 @@
 use super::{NavGrid, Placement};
 use crate::{
     grid::{Floor, Grid, GridError},
-    level::{Level, LevelError},
+    level::{Legend, Level, LevelError, read::Reading, source::unreadable},
 };
 use bevy::{
     asset::{AssetLoader, AssetPath, LoadContext, io::Reader},
     prelude::*,
+    tasks::futures_lite::StreamExt,
 };
 use std::{
-    cell::Cell,
+    cell::RefCell,
     collections::HashMap,
     io,
     path::{Path, PathBuf},
@@ -71,14 +72,29 @@ impl NavLevel {
 impl Plugin for LevelPlugin {
     fn build(&self, app: &mut App) {
         app.init_asset::<LevelAsset>()
-            .register_asset_loader(LevelLoader)
+            .init_asset_loader::<LevelLoader>()
             .register_type::<NavLevel>()
             .add_systems(PreUpdate, apply);
     }
 }
 
 #[derive(TypePath)]
-struct LevelLoader;
+struct LevelLoader(AssetServer);
+
+impl FromWorld for LevelLoader {
+    fn from_world(world: &mut World) -> Self {
+        Self(world.resource::<AssetServer>().clone())
+    }
+}
+
+impl LevelLoader {
+    /// The files in a folder of the assets that `file` is among.
+    async fn list(&self, file: &AssetPath<'_>, folder: &Path) -> Option<Vec<PathBuf>> {
+        let source =
+            self.0.get_source(file.source().clone()).ok().filter(|_| !folder.starts_with(".."))?;
+        Some(source.reader().read_directory(folder).await.ok()?.collect().await)
+    }
+}
 
 impl AssetLoader for LevelLoader {
     type Asset = LevelAsset;
@@ -93,24 +109,45 @@ impl AssetLoader for LevelLoader {
         context: &mut LoadContext<'_>,
     ) -> Result<LevelAsset, LevelError> {
         let (own, mut bytes) = (context.path().clone_owned(), Vec::new());
-        let read = reader.read_to_end(&mut bytes).await.map(|_| bytes).map_err(|it| it.to_string());
-        let mut files = HashMap::from([(own.path().to_owned(), read)]);
+        reader.read_to_end(&mut bytes).await.map_err(|error| unreadable(own.path(), &error))?;
+        let mut files = HashMap::<PathBuf, Result<Vec<u8>, String>>::new();
+        let mut folders = HashMap::<PathBuf, Vec<PathBuf>>::new();
         loop {
-            let missing: PathBuf = {
-                let missing = Cell::new(None);
-                let level = Level::load_with(own.path(), |path: &Path| match files.get(path) {
+            let (new_files, new_folders) = {
+                let (new_files, new_folders) = (RefCell::new(Vec::new()), RefCell::new(Vec::new()));
+                let open = |path: &Path| match files.get(path) {
                     Some(file) => file.clone().map_err(io::Error::other),
                     None => {
-                        missing.set(Some(path.to_owned()));
+                        new_files.borrow_mut().push(path.to_owned());
                         Err(io::ErrorKind::WouldBlock.into())
                     }
-                });
-                let Some(missing) = missing.take() else { return level.map(LevelAsset) };
-                missing
+                };
+                let list = |path: &Path| {
+                    folders.get(path).cloned().unwrap_or_else(|| {
+                        new_folders.borrow_mut().push(path.to_owned());
+                        Vec::new()
+                    })
+                };
+                let level =
+                    Reading { open: &open, list: &list, legend: &Legend::built_in(), choice: None }
+                        .level(own.path(), &bytes);
+                match (new_files.take(), new_folders.take()) {
+                    (files, folders) if files.is_empty() && folders.is_empty() => {
+                        return level.map(LevelAsset);
+                    }
+                    new => new,
+                }
             };
-            let path = AssetPath::from_path_buf(missing.clone()).with_source(own.source().clone());
-            files
-                .insert(missing, context.read_asset_bytes(path).await.map_err(|it| it.to_string()));
+            for file in new_files {
+                let path = AssetPath::from_path_buf(file.clone()).with_source(own.source().clone());
+                files.insert(
+                    file,
+                    context.read_asset_bytes(path).await.map_err(|it| it.to_string()),
+                );
+            }
+            for folder in new_folders {
+                folders.insert(folder.clone(), self.list(&own, &folder).await.unwrap_or_default());
+            }
         }
     }
 

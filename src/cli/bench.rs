@@ -35,6 +35,8 @@ pub(super) struct Args {
 struct Report {
     problems: usize,
     mismatches: usize,
+    /// Those that start or end on a tile that blocks, and that the file gives a cost all the same.
+    skipped: usize,
     mean_us: f64,
     mean_expanded: f64,
     prepare_ms: f64,
@@ -42,11 +44,19 @@ struct Report {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (scenarios, options) = (Scenario::load(&args.scenario)?, args.search.options());
+    let (mut scenarios, options) = (Scenario::load(&args.scenario)?, args.search.options());
     let problems = scenarios.iter().map(|scenario| scenario.problems.len()).sum();
     let mut report = Report { problems, ..Report::default() };
+    for Scenario { grid, problems, .. } in &mut scenarios {
+        // The Warcraft III set was made for units that cross water and trees.
+        let (count, is_still) = (problems.len(), problems.iter().all(|it| it.patches.is_empty()));
+        problems.retain(|it| {
+            !is_still || it.cost <= 0.0 || (grid.is_open(it.from) && grid.is_open(it.to))
+        });
+        report.skipped += count - problems.len();
+    }
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
-    let progress = ProgressBar::new(problems as u64).with_style(style);
+    let progress = ProgressBar::new((problems - report.skipped) as u64).with_style(style);
     for scenario in scenarios {
         report.add(scenario, &options, &progress)?;
     }
@@ -96,8 +106,9 @@ impl Report {
             self.judge(problem, found.map(|route| route.cost), progress);
             progress.inc(1);
         }
-        self.mean_us += solving.as_secs_f64() * 1e6 / self.problems as f64;
-        self.mean_expanded += expanded as f64 / self.problems as f64;
+        let solved = (self.problems - self.skipped).max(1) as f64;
+        self.mean_us += solving.as_secs_f64() * 1e6 / solved;
+        self.mean_expanded += expanded as f64 / solved;
         self.table_bytes += table_bytes;
         Ok(())
     }
@@ -118,10 +129,16 @@ impl Report {
     }
 
     fn text(&self) -> String {
-        let Self { problems, mismatches, mean_us, mean_expanded, prepare_ms, table_bytes } = self;
+        let Self { problems, mismatches, skipped, mean_us, mean_expanded, prepare_ms, table_bytes } =
+            self;
+        let skipped = match skipped {
+            0 => String::new(),
+            _ => format!("skipped     {skipped}, with an end that blocks\n"),
+        };
         format!(
             "problems    {problems}\n\
              mismatches  {mismatches}\n\
+             {skipped}\
              mean        {mean_us:.1} µs, {mean_expanded:.0} nodes\n\
              preparing   {prepare_ms:.1} ms\n\
              tables      {table_bytes} bytes"

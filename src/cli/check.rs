@@ -1,6 +1,7 @@
 //! `orcstar check`: validates levels, and warns of what is probably a mistake.
 
-use crate::level::{Level, LevelError, LevelOrGraph, MarkerKind, Role, Symbol, printable};
+use super::choice_args::ChoiceArgs;
+use crate::level::{Import, Level, LevelError, LevelOrGraph, MarkerKind, Role, Symbol, printable};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
@@ -11,12 +12,14 @@ use std::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The level files: .toml, Moving AI .map or Tiled .tmx
+    /// The level files, of any format
     #[arg(required = true, value_name = "LEVEL")]
     levels: Vec<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    choice: ChoiceArgs,
 }
 
 #[derive(Default, Serialize)]
@@ -46,7 +49,20 @@ struct Summary {
     hearts: u8,
     barricades: u8,
     par: Option<f32>,
+    /// Those of an LDtk project, and the one that was read.
+    levels: Vec<String>,
+    level: Option<String>,
+    taken: Vec<Taken>,
+    passed_over: Vec<String>,
     warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Taken {
+    part: String,
+    r#as: String,
+    rule: String,
+    tiles: usize,
 }
 
 #[derive(Serialize)]
@@ -63,7 +79,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // A closed pipe must not stop the checking: the exit status is the answer.
     let mut printed = Ok(());
     for path in &args.levels {
-        match LevelOrGraph::load(path) {
+        match LevelOrGraph::load(path, args.choice.choice().as_ref()) {
             Ok(LevelOrGraph::Graph(file)) => {
                 let (nodes, roads) = (file.graph.places().len(), file.graph.roads().len());
                 let file = path.display().to_string();
@@ -78,7 +94,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             Ok(LevelOrGraph::Level(level)) => {
                 let summary = Summary::new(path, &level);
                 if !args.json {
-                    printed = printed.and_then(|()| writeln!(io::stdout(), "{}", summary.line()));
+                    let lines = level.import().into_iter().flat_map(|it| it.lines(level.legend()));
+                    let text = lines.fold(summary.line(), |text, line| text + "\n  " + &line);
+                    printed = printed.and_then(|()| writeln!(io::stdout(), "{text}"));
                 }
                 for warning in &summary.warnings {
                     _ = writeln!(io::stderr(), "warning: {}: {warning}", printable(&summary.file));
@@ -114,6 +132,14 @@ impl Summary {
             |fits: fn(&Role) -> bool| used().filter(|it| fits(it.1)).map(|it| count(it.0)).sum();
         let sheets = used().filter_map(|(kind, _)| Some(&legend.enemy(kind)?.sheet));
         let faults = sheets.filter_map(|sheet| fault_of_sheet(sheet));
+        let taken = level.import().into_iter().flat_map(|import| import.taken(legend));
+        let taken = taken.map(|(part, meaning, reason)| Taken {
+            part: part.to_string(),
+            r#as: meaning.name(legend),
+            rule: reason.to_string(),
+            tiles: part.gave,
+        });
+        let levels = level.import().and_then(|import| import.levels.as_ref());
         Self {
             file: path.display().to_string(),
             name: level.name.clone(),
@@ -133,6 +159,10 @@ impl Summary {
             hearts: level.hearts,
             barricades: level.barricades,
             par: level.par,
+            levels: levels.map(|(names, _)| names.clone()).unwrap_or_default(),
+            level: levels.map(|(names, place)| names[*place].clone()),
+            taken: taken.collect(),
+            passed_over: level.import().map(Import::passed_over).unwrap_or_default(),
             warnings: level.warnings().into_iter().chain(faults).collect(),
         }
     }

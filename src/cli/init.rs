@@ -1,6 +1,6 @@
 //! `orcstar init`: writes the built-in art and levels out for editing.
 
-use crate::game::files::assets;
+use crate::{game::files::assets, level::printable};
 use anyhow::Context;
 use bevy::app::ctrlc;
 use std::{
@@ -31,11 +31,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             assets::write_new(&path, contents).with_context(|| path.display().to_string())?;
         *(if is_new { &mut written } else { &mut kept }) += 1;
     }
-    let folder = args.dir.display();
+    let folder = printable(args.dir.display());
     writeln!(
         stdout(),
         "Wrote {written} files to {}, and left {kept} that were there.",
-        args.dir.join(assets::ROOT).display()
+        printable(args.dir.join(assets::ROOT).display())
     )?;
     writeln!(stdout(), "Run orcstar in {folder} to play them. They reload as you save.")?;
     Ok(ExitCode::SUCCESS)

@@ -2,6 +2,8 @@
 
 mod bench;
 mod check;
+mod choice_args;
+mod convert;
 #[cfg(feature = "game")]
 mod init;
 mod path;
@@ -11,6 +13,7 @@ mod search_args;
 #[cfg(feature = "plugin")]
 mod simulate;
 
+use crate::level::spelt_out;
 use clap::{Parser, Subcommand};
 use std::{io, process::ExitCode};
 
@@ -19,6 +22,7 @@ Examples:
   orcstar                      Play
   orcstar init mine            Write the art and levels to mine/assets, to edit
   orcstar my-level.toml        Play a level, which reloads as you save it
+  orcstar town.tmx             Play a Tiled or LDtk map, a text grid or a picture
   orcstar check assets/levels/01-camp.toml
   orcstar path assets/levels/03-river.toml --from 3,9 --to 34,9
   orcstar path assets/graphs/korea.toml --from Seoul --to Busan --trace
@@ -39,8 +43,10 @@ struct Cli {
 enum Command {
     /// Find a route on a level or a graph, and show it
     Path(path::Args),
-    /// Validate levels, and warn of treasure or enemies cut off from the player
+    /// Validate levels, say what was taken for their walls, and warn of what is cut off
     Check(check::Args),
+    /// Write a level of any format as our TOML
+    Convert(convert::Args),
     /// Solve a benchmark scenario on one thread, and compare each cost with the file's
     Bench(bench::Args),
     /// Run the game's systems with no window, as fast as they go
@@ -62,7 +68,9 @@ pub fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        eprintln!("error: {error:#}");
+        // A file's name may hold anything, and any message may hold a name.
+        let lines = Vec::from_iter(format!("{error:#}").split('\n').map(spelt_out));
+        eprintln!("error: {}", lines.join("\n"));
         ExitCode::from(2)
     })
 }
@@ -71,6 +79,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
         Some(Command::Path(args)) => path::run(args),
         Some(Command::Check(args)) => check::run(args),
+        Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         #[cfg(feature = "plugin")]
         Some(Command::Simulate(args)) => simulate::run(args),

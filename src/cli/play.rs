@@ -1,5 +1,6 @@
 //! `orcstar [LEVEL]`: opens the window.
 
+use super::choice_args::ChoiceArgs;
 use crate::{
     game::{self, Launch, files::assets},
     grid::Tile,
@@ -12,7 +13,7 @@ const NO_DRIVER: &str = "no graphics driver was found (on Linux, install Mesa's 
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A level (.toml, .map or .tmx) or a graph to open and watch [default: the level last played]
+    /// A level of any format, or a graph, to open and watch [default: the level last played]
     level: Option<PathBuf>,
     /// Save one settled frame, and exit. With `-` it goes to standard output
     #[arg(long, value_name = "PNG")]
@@ -26,6 +27,8 @@ pub struct Args {
     /// With --look: screen pixels to a pixel of the art
     #[arg(long, default_value_t = 2.0, requires = "look", value_parser = zoom)]
     zoom: f32,
+    #[command(flatten)]
+    choice: ChoiceArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -33,10 +36,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         assets::read(path)
             .with_context(|| format!("{} is no command, and can't be read", path.display()))?;
     }
+    let choice = args.choice.choice();
+    anyhow::ensure!(choice.is_none() || args.level.is_some(), "name the map to choose from");
     explain_missing_display();
     let camera = args.look.map(|tile| (tile.centre(), args.zoom));
     let name = args.screenshot.clone().unwrap_or_default();
-    let launch = Launch { level: args.level, screenshot: args.screenshot, size: args.size, camera };
+    let launch =
+        Launch { level: args.level, choice, screenshot: args.screenshot, size: args.size, camera };
     Ok(match game::app(launch).with_context(|| name.display().to_string())?.run() {
         AppExit::Success => ExitCode::SUCCESS,
         AppExit::Error(code) => code.get().into(),
@@ -50,7 +56,7 @@ fn explain_missing_display() {
         let message = panic.payload_as_str().unwrap_or_default();
         let Some(cause) = missing_part(message) else { return usual(panic) };
         eprintln!(
-            "error: {cause}. These commands need no window: path, check, bench, simulate, init."
+            "error: {cause}. These commands need no window: path, check, convert, bench, simulate, init."
         );
         std::process::exit(2);
     }));

@@ -1,5 +1,6 @@
 //! `orcstar simulate`: the game's own systems with no window, as fast as they go.
 
+use super::choice_args::{self, ChoiceArgs};
 use crate::{
     agents::{Agent, Body, Searches},
     grid::Tile,
@@ -42,6 +43,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    choice: ChoiceArgs,
 }
 
 #[derive(serde::Serialize)]
@@ -64,7 +67,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         args.seconds > 0.0 && args.seconds <= MOST_SECONDS,
         "--seconds must be above 0, and at most {MOST_SECONDS}"
     );
-    let level = Level::with_assets(&args.level, &read_bytes(&args.level)?, &read_file)?;
+    let level = Level::with_assets(
+        &args.level,
+        &read_bytes(&args.level)?,
+        &read_file,
+        args.choice.choice().as_ref(),
+    )?;
+    choice_args::warn(&args.level, &level);
     let (width, height) = (level.grid().width(), level.grid().height());
     if let Some(goal) = args.goto {
         ensure!(

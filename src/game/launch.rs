@@ -8,7 +8,10 @@ use super::{
     screenshot,
     view::{View, first_window},
 };
-use crate::rules::{CurrentLevel, run_systems_in_turn};
+use crate::{
+    level::Choice,
+    rules::{CurrentLevel, run_systems_in_turn},
+};
 use bevy::{
     log::{DEFAULT_FILTER, LogPlugin},
     prelude::*,
@@ -22,6 +25,8 @@ use std::{io, path::PathBuf};
 pub struct Launch {
     /// The level to open, in place of the one that was last played.
     pub level: Option<PathBuf>,
+    /// What its walls and markers are, if it is another editor's map.
+    pub choice: Option<Choice>,
     /// Where to save one settled frame, and then exit.
     pub screenshot: Option<PathBuf>,
     /// The window's width and height.
@@ -38,7 +43,8 @@ pub fn app(mut launch: Launch) -> io::Result<App> {
     let is_played = launch.screenshot.is_none();
     let folder = if is_played { DataFolder::of_user() } else { DataFolder(None) };
     let progress = Progress::load(&folder);
-    let (file, level) = LevelFile::open_now(launch.level.or_else(|| progress.resume()));
+    let (file, level) =
+        LevelFile::open_now(launch.level.or_else(|| progress.resume()), launch.choice);
     if let Some(path) = &launch.screenshot {
         let others = sheet_paths(level.legend()).chain(graph.clone());
         screenshot::check(path, file.inputs().map(PathBuf::from).chain(others))?;

@@ -4,11 +4,13 @@
 //! - `view` maps the screen to tiles, reads the pointer and moves the camera;
 //! - `play` turns input into orders, and keeps the score;
 //! - `editor` paints the level, saves it, and picks another;
-//! - `draw` shows the terrain, the units and their routes, and `tiled_art` a Tiled map's own art;
+//! - `chooser` asks which parts of another editor's map are its walls;
+//! - `draw` shows the terrain, the units and their routes, and `map_art` such a map's own art;
 //! - `hud` lays the panels over them, and `sound` is heard;
 //! - `inspector` takes over the window to show a search step by step;
 //! - `data` keeps the progress.
 
+pub mod chooser;
 pub mod data;
 pub mod draw;
 pub mod editor;
@@ -16,10 +18,10 @@ pub mod files;
 pub mod hud;
 pub mod inspector;
 mod launch;
+mod map_art;
 pub mod play;
 mod screenshot;
 mod sound;
-mod tiled_art;
 pub mod view;
 
 pub use launch::{Launch, app};
@@ -71,12 +73,13 @@ pub fn logic(app: &mut App) {
             view::plugin,
             play::plugin,
             editor::plugin,
+            chooser::plugin,
             data::plugin,
         ));
 }
 
 /// Everything on screen.
 fn presentation(app: &mut App) {
-    app.add_plugins((draw::plugin, tiled_art::plugin, hud::plugin, editor::panels));
-    app.add_plugins(inspector::plugin);
+    app.add_plugins((draw::plugin, map_art::plugin, hud::plugin, editor::panels));
+    app.add_plugins((chooser::panels, inspector::plugin));
 }

@@ -28,8 +28,9 @@ pub(super) fn plugin(path: PathBuf) -> impl Plugin {
         let save = move |shot: On<ScreenshotCaptured>,
                          (file, inspector): (Res<LevelFile>, Res<Inspector>),
                          mut exit: MessageWriter<AppExit>| {
-            let saved = write(&shot.image, &path)
-                .inspect_err(|error| eprintln!("error: {}: {error}", path.display()));
+            let saved = write(&shot.image, &path).inspect_err(|error| {
+                eprintln!("error: {}: {error}", crate::level::printable(path.display()))
+            });
             let is_good = saved.is_ok() && file.error().or(inspector.error()).is_none();
             exit.write(if is_good { AppExit::Success } else { AppExit::from_code(2) });
         };

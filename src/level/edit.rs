@@ -44,7 +44,7 @@ impl Level {
 
     /// Puts `symbol` on the tiles, in place of their terrain and markers, and says whether that
     /// changed anything. Tiles outside the map are ignored, and so is a symbol that the legend
-    /// can't spell. An enemy's patrol goes with it. A Tiled map is first made [plain](Self::plain).
+    /// can't spell. An enemy's patrol goes with it. An imported map is first made [plain](Self::plain).
     pub fn paint(&mut self, spans: impl IntoIterator<Item: Into<Span>>, symbol: Symbol) -> bool {
         let (width, height) = (self.grid.width() as i32, self.grid.height() as i32);
         let clip = |Span { y, x }| Span { y, x: x.start.max(0)..x.end.min(width) };
@@ -53,7 +53,7 @@ impl Level {
         if self.legend.spelling(symbol).is_none() {
             return false;
         }
-        let mut changed = !spans.is_empty() && self.is_tiled();
+        let mut changed = !spans.is_empty() && self.is_imported();
         if changed {
             *self = self.plain();
         }
@@ -84,10 +84,11 @@ impl Level {
         old.with_map(rows.collect(), moved.collect(), corner)
     }
 
-    /// The nearest level that our own format can hold. Only a Tiled map changes: it loses its
-    /// art, each tile takes the cost of its terrain, and a marker stands alone on its own ground.
+    /// The nearest level that our own format can hold. Only an imported map changes: it loses its
+    /// art, and a marker stands alone on its own ground. Its costs stay, up to about fifty
+    /// different ones; the rest become those of the nearest terrain.
     pub fn plain(&self) -> Self {
-        if !self.is_tiled() {
+        if !self.is_imported() {
             return self.clone();
         }
         let (mut rows, mut markers) = (self.rows.to_vec(), self.markers.to_vec());

@@ -41,7 +41,6 @@ impl LevelError {
         self
     }
 
-    #[cfg(feature = "tiled")]
     pub(super) fn with_sources(mut self, sources: Vec<PathBuf>) -> Self {
         self.0.sources = sources;
         self
@@ -86,15 +85,22 @@ impl fmt::Display for LevelError {
 
 impl std::error::Error for LevelError {}
 
-/// A user's text, cut short and with its control characters spelt out, so that it can't drive a
-/// terminal.
+/// A user's text, cut short and [spelt out](spelt_out).
 pub(crate) fn printable(text: impl fmt::Display) -> String {
+    let text = text.to_string();
+    match text.char_indices().nth(MAX_MESSAGE) {
+        Some((end, _)) => spelt_out(&text[..end]) + "…",
+        None => spelt_out(&text),
+    }
+}
+
+/// Text with its control characters written as escapes, so that it can't drive a terminal.
+pub(crate) fn spelt_out(text: &str) -> String {
     let mut result = String::new();
-    for (count, character) in text.to_string().chars().enumerate() {
-        match character {
-            _ if count == MAX_MESSAGE => return result + "…",
-            _ if character.is_control() => result.extend(character.escape_default()),
-            _ => result.push(character),
+    for character in text.chars() {
+        match character.is_control() {
+            true => result.extend(character.escape_default()),
+            false => result.push(character),
         }
     }
     result

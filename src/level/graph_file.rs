@@ -64,19 +64,10 @@ struct RoadLine {
 type Number = Spanned<toml::Value>;
 
 impl GraphFile {
-    /// Whether a file's contents are meant as a graph rather than as a level: whether a line
-    /// begins with the key `nodes` or `roads`. The file may still be broken.
+    /// Whether a file's contents are meant as a graph rather than as a level: whether they
+    /// have the key `nodes` or `roads`. The file may still be broken.
     pub fn is_graph(bytes: &[u8]) -> bool {
-        Source::decode(Path::new(""), bytes).is_ok_and(|source| {
-            let mut keys = source.lines().map(|line| line.trim_start_matches(['[', ' ']));
-            let is_key = |line: &str, key| {
-                line.strip_prefix(key)
-                    .is_some_and(|rest| rest.trim_start().starts_with(['=', ']', '.']))
-            };
-            let first =
-                keys.find(|line| ["map", "nodes", "roads"].iter().any(|key| is_key(line, *key)));
-            first.is_some_and(|line| !is_key(line, "map"))
-        })
+        Source::decode(Path::new(""), bytes).is_ok_and(|source| super::toml_text::is_graph(&source))
     }
 
     /// Reads a graph file.
@@ -122,11 +113,13 @@ pub(crate) enum LevelOrGraph {
 
 #[cfg(feature = "cli")]
 impl LevelOrGraph {
-    pub(crate) fn load(path: &Path) -> Result<Self, LevelError> {
+    pub(crate) fn load(path: &Path, choice: Option<&super::Choice>) -> Result<Self, LevelError> {
         let bytes = read_bytes(path)?;
         match GraphFile::is_graph(&bytes) {
             true => GraphFile::from_bytes(path, &bytes).map(Self::Graph),
-            false => super::Level::with_assets(path, &bytes, &super::read_file).map(Self::Level),
+            false => {
+                super::Level::with_assets(path, &bytes, &super::read_file, choice).map(Self::Level)
+            }
         }
     }
 }

@@ -82,7 +82,7 @@ impl Tables {
             legend: base.clone(),
             spelt: vec![],
             blank: vec![],
-            text: String::new(),
+            text: base.own.clone(),
         };
         // All the names come first, since any table may use any.
         let terrains = reader.enrol(("terrain", &self.terrain), None, |table| &table.symbol)?;

@@ -67,6 +67,8 @@ pub struct Level {
     pub(super) notes: Vec<String>,
     #[cfg(feature = "tiled")]
     pub(super) art: Option<Arc<super::art::Art>>,
+    #[cfg(feature = "tiled")]
+    pub(super) import: Option<Arc<super::Import>>,
 }
 
 impl Level {
@@ -112,18 +114,32 @@ impl Level {
             notes: Vec::new(),
             #[cfg(feature = "tiled")]
             art: None,
+            #[cfg(feature = "tiled")]
+            import: None,
         }
     }
 
-    /// A Tiled map's own look. Its [terrain](Self::terrain) is then only the nearest of ours.
+    /// An imported map's own look. Its [terrain](Self::terrain) is then only the nearest of ours.
     #[cfg(feature = "tiled")]
     pub fn art(&self) -> Option<&Arc<super::art::Art>> {
         self.art.as_ref()
     }
 
-    pub(super) fn is_tiled(&self) -> bool {
+    /// How it was made from another editor's map, if it was and has not been edited since.
+    #[cfg(feature = "tiled")]
+    pub fn import(&self) -> Option<&super::Import> {
+        self.import.as_deref()
+    }
+
+    /// What its reader warned of, which is the part of its [warnings](Self::warnings) that costs nothing to find.
+    #[cfg(any(feature = "cli", feature = "game"))]
+    pub(crate) fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(super) fn is_imported(&self) -> bool {
         cfg_select! {
-            feature = "tiled" => self.art.is_some(),
+            feature = "tiled" => self.import.is_some(),
             _ => false,
         }
     }
@@ -139,7 +155,7 @@ impl Level {
         &self.legend
     }
 
-    /// The other files that it was read from: a Tiled map's tilesets and their images.
+    /// The other files that it was read from, such as a map's tilesets and their images.
     pub fn sources(&self) -> &[PathBuf] {
         &self.sources
     }

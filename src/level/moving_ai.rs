@@ -5,12 +5,11 @@ use super::{
     source::{Source, first_word, nearest},
 };
 use crate::grid::Grid;
-use std::sync::Arc;
 
 const HEADER: &str =
     "a .map file begins with the lines `type octile`, `height N`, `width N` and `map`";
 
-pub(super) fn read(source: &Source, legend: &Arc<Legend>) -> Result<Level, LevelError> {
+pub(super) fn read(source: &Source, legend: &Legend) -> Result<Level, LevelError> {
     let (mut lines, mut rows) = (source.lines(), Vec::new());
     let (_, height) = read_map(source, &mut lines, HEADER, |row| rows.push(row.into()))?;
     if let Some(line) = lines.next() {
@@ -18,7 +17,7 @@ pub(super) fn read(source: &Source, legend: &Arc<Legend>) -> Result<Level, Level
             .error_in(line, format_args!("there are more rows than the height, {height}"))
             .with_fix("remove the extra rows, or correct `height`"));
     }
-    Level::from_rows(rows, legend.clone(), Vec::new()).map_err(|error| source.error(error))
+    Level::from_rows(rows, legend.clone().into(), Vec::new()).map_err(|error| source.error(error))
 }
 
 /// Takes the lines of one map, hands over each row, and gives the width and height. `form` says
@@ -45,6 +44,17 @@ pub(super) fn read_map<'a>(
             return Err(source
                 .error_in(&line[end..], cause)
                 .with_fix(format_args!("make it {width} tiles long, or correct `width`")));
+        }
+        if let Some(ours) =
+            line.bytes().position(|byte| matches!(byte, b'P' | b'E' | b'*' | b'=' | b',' | b'~'))
+        {
+            let cause = format!(
+                "`{}` is one of our own symbols, which a Moving AI map doesn't have",
+                &line[ours..=ours]
+            );
+            return Err(source.error_in(&line[ours..], cause).with_fix(
+                "to use our symbols, remove the lines above the rows; for a wall, write @",
+            ));
         }
         row.clear();
         row.extend(line.chars().map(terrain));

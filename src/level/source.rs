@@ -8,7 +8,7 @@ use std::{
     fmt::Display,
     fs::File,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 /// The size of the largest file that any reader takes.
@@ -38,6 +38,30 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
     Ok(bytes)
+}
+
+/// The paths of the files in a folder, or none if it can't be listed.
+pub(crate) fn list_folder(folder: &Path) -> Vec<PathBuf> {
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| folder.join(entry.file_name())).collect()
+}
+
+/// The file that `file` means by `name`, which may have been written on Windows.
+pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
+    tidy(&file.with_file_name(name.replace('\\', "/")))
+}
+
+/// A path as editors resolve it: `..` undoes the folder before it, whatever is on the disk.
+pub(super) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part.as_os_str() == ".." && tidy.file_name().is_some() {
+            tidy.pop();
+        } else {
+            tidy.push(part);
+        }
+    }
+    tidy
 }
 
 /// [`read_file`], with an error that names the file.
@@ -102,16 +126,6 @@ impl<'a> Source<'a> {
     /// A fault at the start of `part`, which is a slice of [`Self::text`].
     pub(crate) fn error_in(&self, part: &str, cause: impl Display) -> LevelError {
         self.error_at(offset_in(&self.text, part), cause)
-    }
-
-    /// Refuses a map or a tileset that Tiled saved as JSON.
-    pub(super) fn refuse_json(&self) -> Result<(), LevelError> {
-        if self.text.trim_start().starts_with('{') {
-            return Err(self.error_at(0, "this is JSON, which can't be played").with_fix(
-                "in Tiled, choose File > Save As, and pick .tmx for a map or .tsx for a tileset",
-            ));
-        }
-        Ok(())
     }
 
     /// Parses the text as TOML. With `#[serde(deny_unknown_fields)]` on `T`, a misspelt key gets

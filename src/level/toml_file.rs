@@ -1,18 +1,18 @@
 //! Reads our own level format.
 
 use super::{
-    Costs, Legend, Level, LevelError, Marker, Symbol,
+    Choice, Costs, Legend, Level, LevelError,
     legend_file::{EnemyTable, KeyTable, Named, Tables, TerrainTable},
-    model::Row,
-    source::Source,
+    map_text::MapText,
+    read::Reading,
+    source::{Source, beside, unreadable},
+    toml_text::{self, MAP_SHAPE},
     tracks::List,
     values::Written,
 };
-use crate::grid::{Grid, Tile};
+use crate::grid::Grid;
 use serde::Deserialize;
-use std::{collections::BTreeMap, fmt::Display, mem::take, ops::Range, sync::Arc};
-
-const MAP_SHAPE: &str = "write map = ''' on one line, then the rows, then ''' on a line of its own";
+use std::{collections::BTreeMap, mem::take, ops::Range, sync::Arc};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +23,9 @@ pub(super) struct Document {
     barricades: Option<Written>,
     par: Option<Written>,
     map: Option<Written>,
+    source: Option<toml::Spanned<String>>,
+    level: Option<Written>,
+    choose: Option<BTreeMap<String, Written>>,
     pub patrols: Option<List>,
     pub links: Option<List>,
     #[serde(default)]
@@ -44,16 +47,16 @@ struct CostTable {
     shallows: Option<Written>,
 }
 
-pub(super) fn read(source: &Source, base: &Legend) -> Result<Level, LevelError> {
+pub(super) fn read(source: &Source, reading: Reading) -> Result<Level, LevelError> {
     let mut document = parse(source)?;
     let Document { terrain, enemy, key, .. } = &mut document;
     let tables = Tables { terrain: take(terrain), enemy: take(enemy), key: take(key) };
-    let mut legend = tables.lay_over(base, source)?;
+    let mut legend = tables.lay_over(reading.legend, source)?;
     document.costs.read(source, &mut legend)?;
-    let (map, value) = document.map(source)?;
-    let (rows, markers) = MapText::new(source, &legend, &map, value).read()?;
-    let level = Level::from_rows(rows, Arc::new(legend), markers);
-    let mut level = level.map_err(|error| source.error(error))?;
+    let mut level = match document.source.is_some() {
+        true => document.import(source, Reading { legend: &legend, ..reading })?,
+        false => document.own_map(source, legend)?,
+    };
     level.read_tracks(source, [&document.patrols, &document.links])?;
     if let Some(hearts) = &document.hearts {
         level.hearts = source.count("`hearts`", Level::HEARTS, hearts)?;
@@ -62,7 +65,8 @@ pub(super) fn read(source: &Source, base: &Legend) -> Result<Level, LevelError> 
         level.barricades = source.count("`barricades`", Level::BARRICADES, barricades)?;
     }
     let par = document.par.map(|par| source.number("`par`, in seconds,", Level::PARS, &par));
-    Ok(Level { name: document.name, hint: document.hint, par: par.transpose()?, ..level })
+    level.par = par.transpose()?.or(level.par);
+    Ok(Level { name: document.name.or(level.name), hint: document.hint.or(level.hint), ..level })
 }
 
 /// The map's string as the file has it.
@@ -83,13 +87,38 @@ impl<'a> MapString<'a> {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Document, LevelError> {
+    toml_text::check_size(source)?;
     source.parse_toml().map_err(|error| {
+        if let Some(error) =
+            toml_text::fault_of_map(source).or_else(|| fault_of_decimal(source, &error))
+        {
+            return error;
+        }
         let line = error.position().and_then(|(line, _)| source.text().lines().nth(line - 1));
         match likely_fix(&error, line.unwrap_or_default().trim()) {
             Some(fix) => error.with_fix(fix),
             None => error,
         }
     })
+}
+
+/// TOML has no decimal comma, and wants a digit on each side of the point.
+fn fault_of_decimal(source: &Source, error: &LevelError) -> Option<LevelError> {
+    let (key, value) = source.text().lines().nth(error.position()?.0 - 1)?.split_once('=')?;
+    let value = value.split('#').next()?.trim();
+    let meant: f32 = value.replace(',', ".").parse().ok()?;
+    let cause = match value {
+        _ if value.contains(',') => "has a decimal comma, where TOML takes a point",
+        _ if value.starts_with('.') || value.ends_with('.') => {
+            "needs a digit on each side of its point"
+        }
+        _ => return None,
+    };
+    Some(
+        source
+            .error_in(value, format_args!("`{value}` {cause}"))
+            .with_fix(format_args!("write {} = {meant}", key.trim())),
+    )
 }
 
 /// What the author probably meant by a line that TOML refuses.
@@ -104,6 +133,7 @@ fn likely_fix(error: &LevelError, line: &str) -> Option<String> {
         "road" | "grass" | "mud" | "shallows" if unknown => "put it below a line [costs]".into(),
         "road" | "grass" | "mud" | "shallows" => cost_fix(key),
         "name" | "hint" | "map" | "hearts" | "barricades" | "par" | "patrols" | "links"
+        | "source" | "level"
             if unknown =>
         {
             "move it above the first table, such as [costs]".into()
@@ -116,6 +146,10 @@ fn likely_fix(error: &LevelError, line: &str) -> Option<String> {
             if !unknown =>
         {
             "write it in straight quotes, below a line such as [terrain.ice] or [enemy.wolf]".into()
+        }
+        "source" => "write the path in single quotes, as in source = 'maps/town.tmx'".into(),
+        "walls" | "floor" | "ignore" => {
+            format!("write {key} = ['layer:Rocks'], below a line [choose]")
         }
         "name" | "hint" => format!("write the text in straight quotes, as in {key} = 'Orc camp'"),
         _ if error.fix().is_some() => return None,
@@ -130,11 +164,64 @@ fn cost_fix(key: &str) -> String {
 }
 
 impl Document {
+    fn own_map(&self, source: &Source, legend: Legend) -> Result<Level, LevelError> {
+        if let Some(stray) =
+            self.level.iter().chain(self.choose.iter().flat_map(BTreeMap::values)).next()
+        {
+            let error = source.error_at(stray.span().start, "there is no map to choose from");
+            return Err(error.with_fix("add a line such as source = 'town.tmx' in place of `map`"));
+        }
+        let (map, value) = self.map(source)?;
+        let text = MapText::new(source, &legend, &map, value);
+        let ((rows, markers), notes) = (text.read()?, Vec::from_iter(text.odd_indent()));
+        let level = Level::from_rows(rows, Arc::new(legend), markers);
+        Ok(Level { notes, ..level.map_err(|error| source.error(error))? })
+    }
+
+    /// Reads the map that `source` names.
+    fn import(&self, source: &Source, reading: Reading) -> Result<Level, LevelError> {
+        if let Some(map) = &self.map {
+            return Err(source
+                .error_at(map.span().start, "the level has both a `source` and a `map`")
+                .with_fix("keep only one of the two"));
+        }
+        let text = |value: &toml::Value| {
+            value.as_str().map(String::from).or(value.as_integer().map(|number| number.to_string()))
+        };
+        let level = self.level.as_ref().map(|it| {
+            text(it.get_ref()).ok_or_else(|| source.must_be("`level`", "a name or a number", it))
+        });
+        let mut own = Choice { level: level.transpose()?, ..Choice::default() };
+        for (list, written) in self.choose.iter().flatten() {
+            let parts = written
+                .get_ref()
+                .as_array()
+                .map_or(std::slice::from_ref(written.get_ref()), Vec::as_slice);
+            let wrong = || {
+                source.must_be(format_args!("`{list}`"), "a list such as ['layer:Rocks']", written)
+            };
+            own = parts.iter().try_fold(own.with(list, ""), |own, part| {
+                Ok(own.with(list, &text(part).ok_or_else(wrong)?))
+            })?;
+        }
+        let choice = reading.choice.map_or(own.clone(), |newer| newer.over(own));
+        let name = self.source.as_ref().expect("only a level with a source imports");
+        let path = beside(source.path(), name.get_ref().trim());
+        let bytes = (reading.open)(&path).map_err(|error| {
+            let cause = format!("{}: {}", path.display(), unreadable(&path, &error).cause());
+            source
+                .error_at(name.span().start, cause)
+                .with_fix("write the map's path from this file's folder")
+        })?;
+        Reading { choice: Some(&choice), ..reading }.read(&path, &bytes, false)
+    }
+
     /// The map's string, and its value.
     pub fn map<'a>(&self, source: &'a Source) -> Result<(MapString<'a>, &str), LevelError> {
         let missing = || source.error_at(0, "the key `map` is missing").with_fix(MAP_SHAPE);
         let map = self.map.as_ref().ok_or_else(missing)?;
-        let wrong = || source.error_at(map.span().start, "the map is not text").with_fix(MAP_SHAPE);
+        let other = || source.error_at(map.span().start, "the map is not text").with_fix(MAP_SHAPE);
+        let wrong = || toml_text::fault_of_map(source).unwrap_or_else(other);
         let value = map.get_ref().as_str().ok_or_else(wrong)?;
         Ok((MapString { span: map.span(), written: &source.text()[map.span()] }, value))
     }
@@ -150,111 +237,5 @@ impl CostTable {
             legend.set_cost(place, cost.map_err(|error| error.with_fix(cost_fix(name)))?);
         }
         Ok(())
-    }
-}
-
-/// The rows of a map, and the way back from them to the file.
-struct MapText<'a> {
-    source: &'a Source<'a>,
-    legend: &'a Legend,
-    /// From the first row to the last. A slice of the source unless `escaped`.
-    text: &'a str,
-    start: usize,
-    escaped: bool,
-}
-
-impl<'a> MapText<'a> {
-    fn new(source: &'a Source, legend: &'a Legend, map: &MapString<'a>, value: &'a str) -> Self {
-        let inside = map.inside();
-        let text = inside.unwrap_or(value).trim();
-        Self { source, legend, text, start: map.span.start, escaped: inside.is_none() }
-    }
-
-    fn rows(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.text.lines().map(str::trim)
-    }
-
-    fn error(&self, y: usize, part: &str, cause: impl Display) -> LevelError {
-        match self.escaped {
-            true => self.source.error_at(self.start, format_args!("row {}: {cause}", y + 1)),
-            false => self.source.error_in(part, cause),
-        }
-    }
-
-    fn read(&self) -> Result<(Vec<Row>, Vec<Marker>), LevelError> {
-        let width = self.width()?;
-        let (mut rows, mut markers, mut row) = (Vec::new(), Vec::new(), Vec::new());
-        for (y, line) in self.rows().enumerate() {
-            row.clear();
-            // Every symbol is one byte, so up to the first fault a byte is a tile.
-            for (x, byte) in line.bytes().enumerate().take(Grid::MAX_SIDE as usize + 1) {
-                let symbol = self.legend.spelt(byte.into());
-                let symbol = symbol.ok_or_else(|| self.unknown_symbol(y, &line[x..]))?;
-                if let Symbol::Marker(kind) = symbol {
-                    markers.push(Marker { kind, tile: Tile::new(x as i32, y as i32) });
-                }
-                row.push(self.legend.ground(symbol));
-            }
-            if line.len() != width {
-                return Err(self.ragged(y, line, width));
-            }
-            rows.push(row.as_slice().into());
-        }
-        Ok((rows, markers))
-    }
-
-    /// The length of most rows, so that an odd first row is the one blamed. Refuses a size past
-    /// the limits.
-    fn width(&self) -> Result<usize, LevelError> {
-        let mut counts = BTreeMap::new();
-        for (y, row) in self.rows().enumerate().filter(|(_, row)| !row.is_empty()) {
-            counts.entry(row.chars().count()).or_insert((0_u64, std::cmp::Reverse(y))).0 += 1;
-        }
-        let Some((&width, _)) = counts.iter().max_by_key(|&(_, count)| count) else {
-            return Err(self.source.error_at(self.start, "the map is empty").with_fix(MAP_SHAPE));
-        };
-        let height = counts.values().map(|(count, _)| count).sum();
-        Grid::check_size(width as u64, height).map_err(|error| {
-            self.source.error_at(self.start, error).with_fix("split it into smaller levels")
-        })?;
-        Ok(width)
-    }
-
-    fn unknown_symbol(&self, y: usize, rest: &str) -> LevelError {
-        let symbol = rest.chars().next().unwrap_or_default();
-        if symbol.is_whitespace() {
-            return self.error(y, rest, "there is a space inside the row").with_fix(
-                "use . for grass; comments go outside the quotes, as # in a map is a wall",
-            );
-        }
-        let fix = match symbol {
-            '@' | 'X' | 'x' | '|' => "did you mean # (wall)?",
-            '0' => "did you mean O (ogre) or . (grass)?",
-            'S' | 's' => "did you mean P (orc)?",
-            '$' => "did you mean * (treasure)?",
-            '-' | '_' => "did you mean = (road)?",
-            '…' => "your editor has joined three dots into one character.",
-            _ => "replace it, or define it in a table.",
-        };
-        let cause = match symbol.is_ascii_graphic() {
-            true => format!("unknown symbol `{symbol}`"),
-            false => format!("unknown symbol `{symbol}` (U+{:04X})", u32::from(symbol)),
-        };
-        let legend = self.legend.summary();
-        self.error(y, rest, cause).with_fix(format_args!("{fix} The symbols are:  {legend}"))
-    }
-
-    fn ragged(&self, y: usize, row: &str, width: usize) -> LevelError {
-        let length = row.chars().count();
-        if length == 0 {
-            return self
-                .error(y, row, "there is a blank line inside the map")
-                .with_fix("remove it");
-        }
-        let cause = format!("this row has {length} tiles, but the map is {width} wide");
-        let (verb, count) = (if length < width { "add" } else { "remove" }, width.abs_diff(length));
-        let plural = if count == 1 { "" } else { "s" };
-        self.error(y, &row[row.floor_char_boundary(width)..], cause)
-            .with_fix(format_args!("{verb} {count} tile{plural}"))
     }
 }

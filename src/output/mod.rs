@@ -1,5 +1,5 @@
 //! Writing to a path that a user named, whatever it turns out to be.
 
-#[cfg(any(feature = "game", all(feature = "cli", feature = "plugin")))]
+#[cfg(any(feature = "game", feature = "cli"))]
 pub(crate) mod named;
 pub(crate) mod whole;

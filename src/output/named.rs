@@ -32,7 +32,7 @@ pub(crate) fn refuse_inputs(
 
 /// Opens `path` to be written bit by bit, as the shell's `>` would, and says whether that is
 /// standard output. There is no temporary file for an interrupt to leave behind.
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", feature = "plugin"))]
 pub(crate) fn stream(path: &Path) -> io::Result<(Box<dyn io::Write>, bool)> {
     use same_file::Handle;
 

@@ -1,7 +1,7 @@
 //! How Tiled maps are drawn. Each expected picture is what `tmxrasterizer` draws.
 
 use crate::tiled_maps::{infinite_map, layer, load_with, map};
-use orcstar::level::tiled::{Painter, Picture};
+use orcstar::level::art::{Painter, Picture};
 
 /// Draws a map of 2×2 tiles from a sheet in which each letter is a pixel and `.` is clear.
 fn draw(map: &str, tileset: &str, sheet: &[&str], width: u32, height: u32) -> Vec<String> {

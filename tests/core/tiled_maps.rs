@@ -11,7 +11,7 @@ use orcstar::{
     Tile,
     level::{
         Level, LevelError,
-        tiled::{Painter, Picture},
+        art::{Painter, Picture},
     },
 };
 use std::{

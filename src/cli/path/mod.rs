@@ -4,7 +4,10 @@ mod on_graph;
 mod on_level;
 mod report;
 
-use super::search_args::SearchArgs;
+use super::{
+    choice_args::{self, ChoiceArgs},
+    search_args::SearchArgs,
+};
 use crate::level::LevelOrGraph;
 use crate::search::Options;
 use std::{path::PathBuf, process::ExitCode};
@@ -15,7 +18,7 @@ use std::{path::PathBuf, process::ExitCode};
   orcstar path assets/lessons/five-by-five.toml --from 0,0 --all
   orcstar path assets/graphs/korea.toml --from Seoul --to Busan --heuristic estimates --trace")]
 pub(super) struct Args {
-    /// A level (.toml, Moving AI .map or Tiled .tmx), or a graph (.toml)
+    /// A level of any format, or a graph
     level: PathBuf,
     /// The start: a tile, or a node's name. A graph's file may give it instead
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
@@ -43,11 +46,16 @@ pub(super) struct Args {
     /// Change a graph node's estimate, and search by the estimates. May be repeated
     #[arg(long, value_name = "NODE=COST", conflicts_with = "heuristic")]
     estimate: Vec<String>,
+    #[command(flatten)]
+    choice: ChoiceArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    match LevelOrGraph::load(&args.level)? {
-        LevelOrGraph::Level(level) => on_level::run(&args, &level),
+    match LevelOrGraph::load(&args.level, args.choice.choice().as_ref())? {
+        LevelOrGraph::Level(level) => {
+            choice_args::warn(&args.level, &level);
+            on_level::run(&args, &level)
+        }
         LevelOrGraph::Graph(_) if args.enemy.is_some() || args.keys => {
             anyhow::bail!("{}: only a level has enemies and keys", args.level.display())
         }

@@ -123,9 +123,13 @@ impl Editor<'_> {
     fn accept(&mut self) -> Outcome {
         match self.prompt.dialog.clone() {
             None
-            | Some(Dialog::Open | Dialog::Menu | Dialog::Overtaken | Dialog::Recover { .. }) => {
-                self.cancel()
-            }
+            | Some(
+                Dialog::Open
+                | Dialog::Menu
+                | Dialog::Choose { .. }
+                | Dialog::Overtaken
+                | Dialog::Recover { .. },
+            ) => self.cancel(),
             Some(Dialog::Unsaved) => self.save(),
             Some(Dialog::SaveAs { folder, name, .. }) => match saving::path_for(&folder, &name)? {
                 path if path.is_file() => self.prompt.ask(Dialog::Replace(path)),
@@ -169,6 +173,8 @@ impl Editor<'_> {
             "The open file can't be read, so this level goes in a new one."
         } else if Format::of(&path) != Some(Format::Toml) {
             "Only TOML is written, so this level goes in a new file."
+        } else if self.document.is_imported() {
+            "Its file only points at a map, so this level goes in a new one."
         } else if path.is_file() {
             return self.write(path);
         } else if assets::built_in(&path).is_some() {
@@ -182,7 +188,7 @@ impl Editor<'_> {
     fn write(&mut self, path: PathBuf) {
         let is_chosen =
             matches!(self.prompt.dialog, Some(Dialog::SaveAs { .. } | Dialog::Replace(_)));
-        if self.document.level().art().is_some() {
+        if self.document.level().import().is_some() {
             self.document.replace(self.document.level().plain());
         }
         self.saving.start(self.document, path, is_chosen);

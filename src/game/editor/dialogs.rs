@@ -34,7 +34,7 @@ pub(super) fn show(
     let file = document.path.file_name().unwrap_or_default().to_string_lossy();
     let (accept, discard, cancel) = (Action::Accept, Action::Discard, ("Cancel", Action::Cancel));
     let (title, choices) = match dialog {
-        Dialog::Open | Dialog::Menu => return Ok(()),
+        Dialog::Open | Dialog::Menu | Dialog::Choose { .. } => return Ok(()),
         Dialog::Recover { .. } => (
             "Unsaved edits",
             vec![
@@ -88,7 +88,7 @@ pub(super) fn show(
 fn question(ui: &mut Ui, dialog: &mut Dialog, file: &str, is_quitting: bool) {
     let say = |ui: &mut Ui, text: String| _ = ui.label(pixel(text, TEXT));
     match dialog {
-        Dialog::Open | Dialog::Menu => {}
+        Dialog::Open | Dialog::Menu | Dialog::Choose { .. } => {}
         Dialog::Recover { original, .. } => {
             say(ui, format!("The game ended while {} had unsaved edits.", original.display()))
         }

@@ -65,6 +65,11 @@ impl Document {
         self.draft.is_some() || self.is_overtaken || self.history.id() != self.saved.id
     }
 
+    /// Whether its file is, or points at, another editor's map.
+    pub(super) fn is_imported(&self) -> bool {
+        self.saved.level.import().is_some()
+    }
+
     pub(super) fn history(&self) -> &History {
         &self.history
     }
@@ -72,7 +77,7 @@ impl Document {
     /// Adds to the present stroke, which [`finish_stroke`](Self::finish_stroke) makes one step.
     pub(super) fn paint(&mut self, spans: Vec<Span>, symbol: Symbol) {
         let mut level = self.level().clone();
-        let rows = if level.art().is_some() { u32::MAX as usize } else { spans.len() };
+        let rows = if level.import().is_some() { u32::MAX as usize } else { spans.len() };
         if level.paint(spans, symbol) {
             let before = self.draft.as_ref().map_or(0, |&(_, rows)| rows);
             (self.draft, self.has_news) = (Some((level, rows.saturating_add(before))), true);

@@ -11,9 +11,6 @@ use crate::{
 };
 use bevy::{prelude::*, window::WindowCloseRequested};
 
-/// Tiled's other files. Opening one says what to do with it.
-const EXPLAINED: [&str; 4] = ["tmj", "json", "tsx", "xml"];
-
 /// Tells the level's file to hold back the requests that would lose edits.
 pub(super) fn report_unsaved(
     document: Res<Document>,
@@ -42,15 +39,10 @@ pub(super) fn intercept(
     }));
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
-        let extension = path.extension().unwrap_or_default();
         if Format::of(path) == Some(Format::Toml) && is_graph(path) {
             commands.write_message(Inspect(path.clone()));
-        } else if Format::of(path).is_some()
-            || EXPLAINED.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        {
-            actions.write(Action::Open(path.clone()));
         } else {
-            prompt.notify("That is not a level: drop a .toml, .tmx or .map file.");
+            actions.write(Action::Open(path.clone()));
         }
     }
     if closes.read().count() > 0 {

@@ -57,8 +57,8 @@ pub(super) fn draw(
     };
     let sight = view.visible_tiles();
     let is_seen = |marker: &&Marker| sight.contains(IVec2::new(marker.tile.x, marker.tile.y));
-    if level.art().is_some() && view.tile_size() >= GRID_FROM / 2.0 {
-        shade_blocked(&painter, &view, &level);
+    if level.art().is_some() {
+        shade_blocked(&painter, &view, &level, 0.3);
     }
     if view.tile_size() >= GRID_FROM {
         draw_grid(&painter, &view);
@@ -145,13 +145,23 @@ fn extent(span: &Span) -> Rect {
     IRect::new(span.x.start, span.y, span.x.end, span.y + 1).as_rect()
 }
 
-/// A Tiled map's art doesn't tell which tiles block.
-fn shade_blocked(painter: &Painter, view: &View, level: &Level) {
+/// A map's own art doesn't tell which tiles block.
+pub(in crate::game) fn shade_blocked(painter: &Painter, view: &View, level: &Level, opacity: f32) {
     let (IRect { min, max }, mut mesh) = (view.visible_tiles(), egui::Mesh::default());
-    let tiles = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| Tile::new(x, y)));
-    for tile in tiles.filter(|&tile| !level.grid().is_open(tile)) {
-        let area = theme::on_screen(view, extent(&tile.into()));
-        mesh.add_colored_rect(area, DANGER.gamma_multiply(0.3));
+    // From afar, one tile stands for a square of them.
+    let step = (3.0 / view.tile_size()).ceil() as i32;
+    let steps = |from: i32, to| (from - from % step..to).step_by(step as usize);
+    for y in steps(min.y, max.y) {
+        let blocked =
+            Vec::from_iter(steps(min.x, max.x).filter(|&x| !level.grid().is_open(Tile::new(x, y))));
+        for run in blocked.chunk_by(|a, b| a + step == *b) {
+            let area = IRect::new(run[0], y, run[run.len() - 1] + step, y + step)
+                .intersect(IRect { min, max });
+            mesh.add_colored_rect(
+                theme::on_screen(view, area.as_rect()),
+                theme::veil(Color32::from_rgb(0xe8, 0x30, 0x30), opacity),
+            );
+        }
     }
     painter.add(mesh);
 }

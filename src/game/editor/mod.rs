@@ -23,6 +23,10 @@ mod tracks;
 pub use actions::Action;
 pub use document::Document;
 pub use prompt::{Dialog, Prompt};
+pub(super) use {
+    marks::shade_blocked,
+    saving::{free_name, path_for},
+};
 
 use super::{
     Frame, Mode,

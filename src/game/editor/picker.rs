@@ -7,7 +7,7 @@ use crate::{
         draw::{Art, Cell, Swatches},
         files::{LevelFile, assets},
         hud::theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
-        tiled_art,
+        map_art,
         view::View,
     },
     jobs::{Job, Jobs, Priority},
@@ -118,8 +118,11 @@ pub(super) fn show(
                 actions.write(Action::Cancel);
             }
             ui.add(
-                egui::Label::new(pixel("Or drop a .toml, .tmx or .map file on the window.", QUIET))
-                    .truncate(),
+                egui::Label::new(pixel(
+                    "Or drop a level, a Tiled or LDtk map, or a maze on the window.",
+                    QUIET,
+                ))
+                .truncate(),
             );
         });
     });
@@ -174,8 +177,8 @@ async fn read(path: &Path, swatches: &Swatches) -> Reading {
     if path.metadata().is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
         return Reading::Large;
     }
-    let Ok(level) = assets::level(path) else { return Reading::Broken };
-    let pixels = match tiled_art::picture(&level, PICTURE.x as u32).await {
+    let Ok(level) = assets::level(path, None) else { return Reading::Broken };
+    let pixels = match map_art::picture(&level, PICTURE.x as u32).await {
         Some(own) => own,
         None => swatches.paint(&level, PICTURE.x as u32).await,
     };

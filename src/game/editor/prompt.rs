@@ -24,6 +24,11 @@ pub enum Dialog {
     Open,
     /// What to do next, and how loud.
     Menu,
+    /// Which parts of another editor's map are its walls and markers.
+    Choose {
+        /// The name of the level to save that in.
+        name: String,
+    },
     /// Whether to take up edits that an earlier run left unsaved.
     Recover {
         /// The file that holds them.
@@ -70,7 +75,7 @@ pub(super) enum Next {
 }
 
 impl Prompt {
-    pub(super) fn ask(&mut self, dialog: Dialog) {
+    pub(in crate::game) fn ask(&mut self, dialog: Dialog) {
         (self.dialog, self.error) = (Some(dialog), None);
     }
 
@@ -80,7 +85,7 @@ impl Prompt {
     }
 
     /// Closes the dialog, and drops what was waiting on it.
-    pub(super) fn close(&mut self) {
+    pub(in crate::game) fn close(&mut self) {
         (self.dialog, self.error, self.next) = (None, None, None);
     }
 

@@ -153,9 +153,10 @@ fn restore(
     let here = std::env::current_dir().unwrap_or_default();
     let original = original.strip_prefix(here).unwrap_or(original);
     let bytes = crate::level::source::read_bytes(copy)?;
-    let edited = Level::with_assets(&original.with_extension("toml"), &bytes, &assets::read)?;
+    let edited = Level::with_assets(&original.with_extension("toml"), &bytes, &assets::read, None)?;
     file.adopt(original.into());
-    *document = Document::new(assets::level(original).unwrap_or_else(|_| edited.clone()), file);
+    *document =
+        Document::new(assets::level(original, None).unwrap_or_else(|_| edited.clone()), file);
     document.replace(edited);
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::{Dialog, Document, Prompt, document::Version, prompt::Next};
 use crate::{
     game::files::{LevelFile, LevelRequest, assets},
     jobs::{Job, Jobs, Priority},
-    level::{Format, Legend, Level, LevelError, source::read_bytes},
+    level::{Format, Legend, Level, LevelError, printable, source::read_bytes},
 };
 use bevy::prelude::*;
 use std::{
@@ -51,8 +51,8 @@ impl SaveRequest {
         // The file may no longer define a symbol that the map uses.
         let (level, built_in) = (&self.version.level, Legend::built_in());
         let reads_alike = |path: &Path, bytes: &[u8]| {
-            let file = Level::with_assets(path, bytes, &assets::read);
-            file.is_ok_and(|file| file.legend().reads_as(level.legend()))
+            let file = Level::with_assets(path, bytes, &assets::read, None);
+            file.is_ok_and(|file| file.import().is_none() && file.legend().reads_as(level.legend()))
         };
         let original = if self.is_chosen {
             let is_toml = Format::of(&self.from) == Some(Format::Toml);
@@ -71,7 +71,7 @@ impl SaveRequest {
         // If the folder can't be made, writing says why.
         _ = fs::create_dir_all(self.to.parent().unwrap_or(Path::new("")));
         self.version.level.save(&self.to, original.as_deref())?;
-        debug!("level saved to {} in {:.1?}", self.to.display(), started.elapsed());
+        debug!("level saved to {} in {:.1?}", printable(self.to.display()), started.elapsed());
         Ok(())
     }
 }
@@ -120,7 +120,7 @@ pub(super) fn ask_where(document: &Document, reason: Option<&'static str>) -> Di
     Dialog::SaveAs { name: free_name(&folder, &stem), folder, reason }
 }
 
-pub(super) fn free_name(folder: &Path, stem: &str) -> String {
+pub(in crate::game) fn free_name(folder: &Path, stem: &str) -> String {
     let is_free = |name: &String| {
         let path = folder.join(format!("{name}.toml"));
         !path.exists() && assets::built_in(&path).is_none()
@@ -130,7 +130,7 @@ pub(super) fn free_name(folder: &Path, stem: &str) -> String {
 }
 
 /// The TOML file that a typed name stands for. The name may be a whole path.
-pub(super) fn path_for(folder: &Path, name: &str) -> Result<PathBuf, &'static str> {
+pub(in crate::game) fn path_for(folder: &Path, name: &str) -> Result<PathBuf, &'static str> {
     let name = name.trim();
     if name.is_empty() || name.ends_with(std::path::is_separator) {
         return Err("Type a name for the file.");

@@ -111,7 +111,7 @@ pub(super) fn paint(
         }
     }
 
-    let was_tiled = document.level().art().is_some();
+    let was_imported = document.level().import().is_some();
     let count = || spans.iter().map(|span| span.x.len()).sum::<usize>();
     if matches!(pen.symbol, Symbol::Marker(_)) && count() > MOST_MARKERS {
         prompt.notify(format!(
@@ -121,9 +121,9 @@ pub(super) fn paint(
     } else if !spans.is_empty() {
         document.paint(spans, pen.symbol);
     }
-    if was_tiled && document.level().art().is_none() {
+    if was_imported && document.level().import().is_none() {
         prompt.notify(
-            "Edited here, a Tiled map takes our art and is saved as a new file. Undo goes back.",
+            "Edited here, the map takes our art and is saved as a new file. Undo goes back.",
         );
     }
     if !pointer.held {

@@ -1,11 +1,14 @@
 //! The art and levels: built into the binary, unless `assets/` in the working directory has them.
 
-use crate::level::{Format, Level, LevelError, read_file, source::unreadable};
+use crate::level::{Choice, Format, Level, LevelError, read_file, source::unreadable};
 use include_dir::{Dir, File, include_dir};
 use std::{
+    collections::BTreeMap,
     fs,
     io::{self, ErrorKind, Write},
     path::{Component, Path, PathBuf},
+    sync::{Mutex, PoisonError},
+    time::SystemTime,
 };
 
 /// The folder, in the working directory, whose files take precedence.
@@ -27,8 +30,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Reads a level, and whatever it needs, as [`read`] does.
-pub fn level(path: &Path) -> Result<Level, LevelError> {
-    Level::with_assets(path, &read(path).map_err(|error| unreadable(path, &error))?, &read)
+pub fn level(path: &Path, choice: Option<&Choice>) -> Result<Level, LevelError> {
+    Level::with_assets(path, &read(path).map_err(|error| unreadable(path, &error))?, &read, choice)
 }
 
 /// The binary's own copy of a file under [`ROOT`].
@@ -50,7 +53,7 @@ pub fn list(folder: &str) -> Vec<PathBuf> {
     let is_listed = |path: &PathBuf| {
         let is_hidden =
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        Format::of(path).is_some() && !is_hidden
+        !is_hidden && is_level(path)
     };
     let on_disk = fs::read_dir(Path::new(ROOT).join(folder)).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = on_disk.map(|entry| entry.path()).filter(is_listed).collect();
@@ -60,6 +63,30 @@ pub fn list(folder: &str) -> Vec<PathBuf> {
     let mut others: Vec<PathBuf> = built_in.filter(|path| !paths.contains(path)).collect();
     others.sort();
     [paths, others].concat()
+}
+
+/// Pictures, JSON and text lie among levels as tilesets and notes too, so those must open to count.
+fn is_level(path: &Path) -> bool {
+    static KNOWN: Mutex<BTreeMap<PathBuf, (Option<SystemTime>, bool)>> =
+        Mutex::new(BTreeMap::new());
+    let is_json = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    let (format, found) = (Format::of(path), path.metadata().ok());
+    let is_doubtful = is_json || matches!(format, Some(Format::Picture | Format::TextGrid));
+    let Some(found) = found.filter(|_| is_doubtful) else { return format.is_some() };
+    let (mut known, changed) =
+        (KNOWN.lock().unwrap_or_else(PoisonError::into_inner), found.modified().ok());
+    if known.get(path).is_none_or(|&(then, _)| then != changed) {
+        let opens = || found.is_file() && Level::load_choosing(path, &Choice::default()).is_ok();
+        // Reading a large one would hold up the frame.
+        known.insert(
+            path.into(),
+            (
+                changed,
+                if found.len() < 256 << 10 { opens() } else { format != Some(Format::Picture) },
+            ),
+        );
+    }
+    known[path].1
 }
 
 /// The path and the contents of each built-in file.

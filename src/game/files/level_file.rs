@@ -3,7 +3,7 @@
 use super::{Watch, assets};
 use crate::{
     jobs::{Job, Jobs, Priority},
-    level::{Legend, Level, LevelError},
+    level::{Choice, Legend, Level, LevelError, printable},
     rules::{CurrentLevel, Restart},
 };
 use bevy::prelude::*;
@@ -35,6 +35,8 @@ pub struct LevelFile {
     shown: Option<PathBuf>,
     /// Whether the level on screen was read from the disk, and not from the binary.
     was_on_disk: bool,
+    /// A choice that is in no file, and the file that it is for.
+    choice: Option<(PathBuf, Choice)>,
     error: Option<LevelError>,
     watch: Watch,
     loading: Option<Job<Result<Level, LevelError>>>,
@@ -42,7 +44,7 @@ pub struct LevelFile {
 
 impl LevelFile {
     /// Reads a level, or the first of the assets. If it is broken, a small clearing stands in.
-    pub fn open_now(path: Option<PathBuf>) -> (Self, Level) {
+    pub fn open_now(path: Option<PathBuf>, choice: Option<Choice>) -> (Self, Level) {
         let path = path.or_else(|| assets::list("levels").into_iter().next()).unwrap_or_default();
         let mut file = Self {
             unsaved: false,
@@ -50,12 +52,13 @@ impl LevelFile {
             first: path.clone(),
             shown: None,
             was_on_disk: false,
+            choice: choice.map(|choice| (path.clone(), choice)),
             error: None,
             watch: Watch::new([path.clone()]),
             loading: None,
             path,
         };
-        let level = file.take_in(assets::level(&file.path));
+        let level = file.take_in(assets::level(&file.path, file.choice()));
         let clearing = || Level::from_bytes("clearing.toml", CLEARING.as_bytes());
         (file, level.unwrap_or_else(|| clearing().expect("the clearing is a valid level")))
     }
@@ -68,6 +71,21 @@ impl LevelFile {
     /// The open file, and those that reading it asked for.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         self.watch.paths()
+    }
+
+    /// What was chosen for it, by a flag or in the panel, and is not saved.
+    pub fn choice(&self) -> Option<&Choice> {
+        self.choice.as_ref().filter(|(path, _)| *path == self.path).map(|(_, choice)| choice)
+    }
+
+    /// Sets that, for the next time that it is read.
+    pub fn choose(&mut self, choice: Option<Choice>) {
+        self.choice = choice.map(|choice| (self.path.clone(), choice));
+    }
+
+    /// Whether it is being read.
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
     }
 
     /// What is wrong with its latest version.
@@ -110,13 +128,14 @@ impl LevelFile {
         self.held.take_if(|request| *request == LevelRequest::Reload);
         (self.shown, self.error, self.loading) = (Some(path.clone()), None, None);
         self.was_on_disk = path.exists();
+        self.choice.take_if(|(old, _)| *old == path);
         (self.watch, self.path) = (Watch::new([path.clone(), Legend::PATH.into()]), path);
     }
 
     /// Says in the log how the latest load went.
     pub fn log(&self) {
         match &self.error {
-            None => debug!("level loaded from {}", self.path.display()),
+            None => debug!("level loaded from {}", printable(self.path.display())),
             Some(error) => eprintln!("error: {error}"),
         }
     }
@@ -153,14 +172,14 @@ pub(super) fn serve_requests(
             file.path = path.clone();
         }
         let (path, is_reload) = (file.path.clone(), *request == LevelRequest::Reload);
-        let was_on_disk = file.was_on_disk;
+        let (was_on_disk, choice) = (file.was_on_disk, file.choice().cloned());
         file.watch = Watch::new([path.clone()]);
         file.loading = Some(jobs.spawn(Priority::File, async move {
             // A file that was just deleted is news, and no cue to go back to the built-in one.
             if is_reload && was_on_disk && !path.exists() {
                 Level::load(path)
             } else {
-                assets::level(&path)
+                assets::level(&path, choice.as_ref())
             }
         }));
     }

@@ -11,6 +11,7 @@ use crate::{
         play::{Score, Switches},
         view::View,
     },
+    level::Level,
     rules::CurrentLevel,
 };
 use bevy::prelude::*;
@@ -26,12 +27,21 @@ pub(super) fn announce(
     mut contexts: EguiContexts,
     (level, file, view): (Res<CurrentLevel>, Res<LevelFile>, Res<View>),
     (score, switches): (Res<Score>, Res<Switches>),
+    mut reading: Local<Option<String>>,
 ) -> Result {
     let hint = level.hint.as_deref().filter(|_| score.seconds < HINT_TIME);
+    // A map with a hint was made for this game, and needs no account of how it was read.
+    if level.is_changed() {
+        *reading = how_it_was_read(&level).filter(|_| level.hint.is_none());
+    }
+    let reading = reading.as_deref().filter(|_| switches.waiting);
     let (note, prompt, opacity) = match *switches {
+        Switches { building: false, .. } if reading.is_some() && level.import().is_some() => {
+            (reading, Some("C shows the walls, and lets you choose others. A click starts."), 1.0)
+        }
         Switches { building: true, .. } => (None, Some("Click where the barricade goes."), 1.0),
         Switches { waiting: true, .. } => {
-            (hint, Some("Nothing moves until your first click, or Space."), 1.0)
+            (hint.or(reading), Some("Nothing moves until your first click, or Space."), 1.0)
         }
         Switches { paused: true, .. } => (Some("Paused. You can still give orders."), None, 1.0),
         _ => (hint, None, 2.0 * (HINT_TIME - score.seconds)),
@@ -42,7 +52,7 @@ pub(super) fn announce(
     let mut text = LayoutJob::default();
     for (line, colour) in [(note, TEXT), (prompt, GOLD)] {
         let Some(line) = line else { continue };
-        let line = "\n".chars().filter(|_| !text.is_empty()).chain(line.chars().take(300));
+        let line = "\n".chars().filter(|_| !text.is_empty()).chain(line.chars().take(600));
         text.append(
             &String::from_iter(line),
             0.0,
@@ -64,6 +74,17 @@ pub(super) fn announce(
         });
     });
     Ok(())
+}
+
+/// What was taken for an imported map's walls and markers, and what is doubtful, in a few lines.
+fn how_it_was_read(level: &Level) -> Option<String> {
+    let lines = level.import().map(|import| import.lines(level.legend())).unwrap_or_default();
+    let is_telling =
+        |line: &&String| !["grass", "cost", "ignore"].iter().any(|start| line.starts_with(start));
+    let lines = level.notes().iter().take(1).chain(lines.iter().filter(is_telling)).take(5);
+    let short =
+        |line: &String| format!("{line:.110}{}", if line.chars().count() > 110 { "…" } else { "" });
+    Some(Vec::from_iter(lines.map(short)).join("\n")).filter(|text| !text.is_empty())
 }
 
 pub(super) fn report_errors(

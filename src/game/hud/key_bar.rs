@@ -31,6 +31,7 @@ pub(super) fn show(
         (is_roomy, "L", "levels", Command::Pick, false),
         (is_roomy, "O", "routes", Command::Overlay, switches.overlay),
         (is_roomy || !builds, "Tab", "watch A*", Command::Toggle(Mode::Inspect), false),
+        (is_roomy && level.import().is_some(), "C", "walls", Command::Choose, false),
         (true, "E", "edit", Command::Toggle(Mode::Edit), false),
         (switches.shielded && is_roomy, "I", "invulnerable", Command::Shield, true),
     ];

@@ -12,7 +12,7 @@ use crate::{
         editor::{Action, Dialog, Prompt},
         play::{Command, Switches},
     },
-    rules::{Deed, Happening},
+    rules::{CurrentLevel, Deed, Happening},
 };
 use bevy::{prelude::*, window::WindowCloseRequested};
 use bevy_egui::{
@@ -33,7 +33,7 @@ const CONTROLS: [(&str, &str); 7] = [
 pub(super) fn show(
     mut contexts: EguiContexts,
     (theme, art): (Res<Theme>, Res<Art>),
-    (prompt, switches): (Res<Prompt>, Res<Switches>),
+    (prompt, switches, level): (Res<Prompt>, Res<Switches>, Res<CurrentLevel>),
     window: Single<Entity, With<Window>>,
     mut progress: ResMut<Progress>,
     mut commands: Commands,
@@ -49,6 +49,7 @@ pub(super) fn show(
         ("P", "previous level", Some(Command::Step(-1)), false),
         ("Tab", "watch A*", Some(Command::Toggle(Mode::Inspect)), false),
         ("E", "edit the level", Some(Command::Toggle(Mode::Edit)), false),
+        ("C", "choose the walls", Some(Command::Choose), false),
         ("I", "cheat: invulnerable", Some(Command::Shield), switches.shielded),
         ("H", "cheat: 1,000 knights", Some(Command::Horde), false),
     ];
@@ -58,7 +59,10 @@ pub(super) fn show(
         ui.spacing_mut().button_padding.y = 3.0;
         ui.columns_const(|[left, right]| {
             left.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
-                for (key, name, command, is_on) in choices {
+                for (key, name, command, is_on) in choices
+                    .into_iter()
+                    .filter(|it| it.2 != Some(Command::Choose) || level.import().is_some())
+                {
                     let is_keyed = command.is_some() && is_pressed(ui, key);
                     if ui.add(Button::new(key_label(key, name, TEXT)).selected(is_on)).clicked()
                         || is_keyed

@@ -13,7 +13,7 @@ mod verdict;
 
 pub(super) use {banners::show_error, key_bar::key_label};
 
-use super::Mode;
+use super::{Mode, chooser};
 use crate::agents::NavGrid;
 use bevy::prelude::*;
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
@@ -34,8 +34,8 @@ pub(super) fn plugin(app: &mut App) {
     );
     let panels = (
         patrols::draw.run_if(not(in_state(Mode::Inspect))),
-        in_play.chain().run_if(in_state(Mode::Play)),
-        minimap::show.run_if(not(in_state(Mode::Inspect))),
+        in_play.chain().run_if(in_state(Mode::Play).and_then(chooser::is_closed)),
+        minimap::show.run_if(not(in_state(Mode::Inspect)).and_then(chooser::is_closed)),
         banners::report_errors,
         menu::show,
     );

@@ -38,6 +38,8 @@ pub enum Command {
     Build,
     /// Silences the game, or not.
     Mute,
+    /// Shows the panel for choosing the walls of another editor's map.
+    Choose,
     /// Shows the menu.
     Menu,
 }
@@ -95,6 +97,7 @@ pub(super) fn press(
         (keys.typed('n'), Command::Step(1)),
         (keys.typed('p'), Command::Step(-1)),
         (keys.typed('l'), Command::Pick),
+        (keys.typed('c'), Command::Choose),
         (keys.typed('i'), Command::Shield),
         (keys.typed('h'), Command::Horde),
         (keys.typed('o'), Command::Overlay),
@@ -139,7 +142,7 @@ pub(super) fn obey(
                 _ = commands.write_message(LevelRequest::Open(file.neighbour(steps)))
             }
             // The editor has the dialogs.
-            Command::Pick | Command::Menu => {}
+            Command::Pick | Command::Choose | Command::Menu => {}
             Command::Horde => {
                 let Some(grid) = &grid else { continue };
                 let orcs: Vec<_> = orcs.iter().map(Body::tile).collect();

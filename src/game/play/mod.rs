@@ -46,8 +46,8 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
-fn may_order(mode: Res<State<Mode>>, score: Res<Score>) -> bool {
-    *mode.get() == Mode::Play && score.verdict.is_none()
+fn may_order(mode: Res<State<Mode>>, score: Res<Score>, switches: Res<Switches>) -> bool {
+    *mode.get() == Mode::Play && !switches.interrupted && score.verdict.is_none()
 }
 
 fn drop_gesture(mut gesture: ResMut<Gesture>) {

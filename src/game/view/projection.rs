@@ -110,6 +110,13 @@ impl View {
         (self.zoom, self.zooming) = (zoom.clamp(1.0 / 1024.0, CLOSEST), None);
     }
 
+    /// Shows all of a level of this size between the margins, however large it is.
+    pub fn show_whole(&mut self, size: Vec2) {
+        let fit = (self.free_size() * self.pixels_per_point / (size * TILE)).min_element();
+        self.place(size / 2.0, if fit < 1.0 { fit } else { self.zoom_to_fit(size) });
+        self.centre += self.free_offset();
+    }
+
     /// Goes back to choosing the zoom for the player, and to following the orcs.
     pub fn reset(&mut self) {
         (self.is_automatic, self.follows, self.zooming) = (true, true, None);

@@ -29,10 +29,10 @@ pub struct Problem {
 
 impl Problem {
     /// Whether a route's cost, or the lack of a route, agrees with the file. Files round their
-    /// costs, some to two decimals.
+    /// costs, some to two decimals and some to seven digits.
     pub fn is_solved_by(&self, cost: Option<f64>) -> bool {
         match cost {
-            Some(cost) => (cost - self.cost).abs() <= 0.02,
+            Some(cost) => (cost - self.cost).abs() <= 0.02_f64.max(self.cost * 1e-6),
             None => self.cost <= 0.0,
         }
     }

@@ -153,7 +153,7 @@ fn from_the_third_level_on_queueing_the_chests_loses() {
     let shuffles = std::env::var("ORCSTAR_ORDERS").map_or(0, |count| count.parse().unwrap());
     let (mut rng, mut survivors) = (fastrand::Rng::with_seed(seed()), Vec::new());
     for (_, path) in levels().filter(|&(number, _)| number >= 3) {
-        let level = assets::level(&path).unwrap();
+        let level = assets::level(&path, None).unwrap();
         let tiles = |fits: fn(&Role) -> bool| {
             let markers = level.markers().iter().filter(|it| fits(level.legend().role(it.kind)));
             Vec::from_iter(markers.map(|marker| marker.tile))

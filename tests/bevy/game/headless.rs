@@ -80,7 +80,7 @@ impl Game {
 
     fn start(path: Option<PathBuf>, folder: Option<TempDir>, jobs: Jobs, data: DataFolder) -> Self {
         let progress = Progress::load(&data);
-        let (file, level) = LevelFile::open_now(path.or_else(|| progress.resume()));
+        let (file, level) = LevelFile::open_now(path.or_else(|| progress.resume()), None);
         let path = file.path().to_owned();
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, StatesPlugin, InputPlugin, WindowPlugin::default()))

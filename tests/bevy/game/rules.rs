@@ -117,7 +117,7 @@ fn a_small_level_opens_centred_and_a_large_one_follows_the_orc() {
 
 #[test]
 fn no_two_systems_of_the_game_have_an_ambiguous_order() {
-    let (mut app, (file, level)) = (App::new(), LevelFile::open_now(None));
+    let (mut app, (file, level)) = (App::new(), LevelFile::open_now(None, None));
     app.insert_resource(file).insert_resource(orcstar::rules::CurrentLevel(level));
     app.add_plugins((bevy::state::app::StatesPlugin, orcstar::game::logic));
     crate::agents::interface::assert_unambiguous(&mut app);

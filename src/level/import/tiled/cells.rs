@@ -1,20 +1,18 @@
 //! Decodes the tiles of every layer, never past the size that the layer declares.
 
-use super::xml::{Xml, children};
+use super::element::Element;
 use crate::{
     grid::Grid,
     level::{
         LevelError,
         art::{Block, Cell},
+        import::map::MAX_CELLS,
     },
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use glam::IVec2;
-use roxmltree::Node;
 use std::io::{self, Read};
 
-/// The most cells in all layers together: eight layers of 4096×4096.
-const MAX_CELLS: u64 = 1 << 27;
 /// Tiled grows an infinite map by squares of this side.
 const CHUNK: i32 = 16;
 
@@ -27,25 +25,25 @@ pub(super) struct Cells {
     pub layers: Vec<Block>,
 }
 
-pub(super) fn read(xml: &Xml) -> Result<Cells, LevelError> {
-    let (map, mut layers) = (xml.root(), Vec::new());
+pub(super) fn read(map: &Element) -> Result<Cells, LevelError> {
+    let mut layers = Vec::new();
     find_layers(map, &mut layers);
-    if map.attribute("infinite") == Some("1") {
-        return read_infinite(xml, &layers);
+    if map.flag("infinite") == Some(true) {
+        return read_infinite(map, &layers);
     }
-    let size = declared_size(xml, map)?;
-    check_total(xml, layers.iter().map(|&layer| declared_size(xml, layer)))?;
-    let read_layer = |&layer| match children(layer, "data").next() {
-        Some(data) => decode(xml, data, data, IVec2::ZERO, declared_size(xml, layer)?),
-        None => Err(xml.error(layer, "the layer has no <data>")),
+    let size = declared_size(map)?;
+    check_total(map, layers.iter().map(|layer| declared_size(layer)))?;
+    let read_layer = |&layer: &&Element| match layer.child("data") {
+        Some(data) => decode(layer, data, data, IVec2::ZERO, declared_size(layer)?),
+        None => Err(layer.error("the layer has no data")),
     };
     let layers = layers.iter().map(read_layer).collect::<Result<_, _>>()?;
     Ok(Cells { corner: IVec2::ZERO, size, layers })
 }
 
-fn find_layers<'a, 'input>(parent: Node<'a, 'input>, layers: &mut Vec<Node<'a, 'input>>) {
-    for child in parent.children() {
-        match child.tag_name().name() {
+fn find_layers<'e, 'a>(parent: &'e Element<'a>, layers: &mut Vec<&'e Element<'a>>) {
+    for child in &parent.children {
+        match &*child.tag {
             "layer" => layers.push(child),
             "group" => find_layers(child, layers),
             _ => {}
@@ -53,20 +51,27 @@ fn find_layers<'a, 'input>(parent: Node<'a, 'input>, layers: &mut Vec<Node<'a, '
     }
 }
 
-fn read_infinite(xml: &Xml, layers: &[Node]) -> Result<Cells, LevelError> {
-    let chunks = |layer| {
-        children(layer, "data").flat_map(|data| children(data, "chunk").map(move |c| (data, c)))
-    };
-    let all = layers.iter().flat_map(|&layer| chunks(layer));
-    check_total(xml, all.map(|(_, chunk)| declared_size(xml, chunk)))?;
-    let read_chunk = |(data, chunk)| {
-        let corner = IVec2::new(xml.number(chunk, "x")?, xml.number(chunk, "y")?);
+/// Each chunk of a layer, with the data that holds it.
+fn chunks<'e, 'a>(
+    layer: &'e Element<'a>,
+) -> impl Iterator<Item = (&'e Element<'a>, &'e Element<'a>)> {
+    layer.children("data").flat_map(|data| data.children("chunk").map(move |chunk| (data, chunk)))
+}
+
+fn read_infinite(map: &Element, layers: &[&Element]) -> Result<Cells, LevelError> {
+    check_total(
+        map,
+        layers.iter().flat_map(|layer| chunks(layer)).map(|(_, chunk)| declared_size(chunk)),
+    )?;
+    let read_chunk = |layer, (data, chunk): (_, &Element)| {
+        let corner = IVec2::new(chunk.number("x")?, chunk.number("y")?);
         if corner.min_element() < -(1 << 24) || corner.max_element() > 1 << 24 {
-            return Err(xml.error(chunk, "the chunk is too far from the map's origin"));
+            return Err(chunk.error("the chunk is too far from the map's origin"));
         }
-        decode(xml, data, chunk, corner, declared_size(xml, chunk)?)
+        decode(layer, data, chunk, corner, declared_size(chunk)?)
     };
-    let layers = layers.iter().map(|&layer| chunks(layer).map(read_chunk).collect());
+    let layers =
+        layers.iter().map(|layer| chunks(layer).map(|chunk| read_chunk(layer, chunk)).collect());
     let layers: Vec<Vec<Block>> = layers.collect::<Result<_, LevelError>>()?;
 
     let filled = |blocks: &Vec<Block>| {
@@ -76,14 +81,15 @@ fn read_infinite(xml: &Xml, layers: &[Node]) -> Result<Cells, LevelError> {
         Some((low.div_euclid(chunk) * CHUNK, (high.div_euclid(chunk) + 1) * CHUNK))
     };
     let bounds: Vec<_> = layers.iter().map(filled).collect();
-    let (corner, end) = bounds.iter().flatten().copied().reduce(union).ok_or_else(|| {
-        xml.error(xml.root(), "the infinite map has no tiles").with_fix("draw some in Tiled")
-    })?;
+    let (corner, end) =
+        bounds.iter().flatten().copied().reduce(union).ok_or_else(|| {
+            map.error("the infinite map has no tiles").with_fix("draw some in Tiled")
+        })?;
     let size = end - corner;
     Grid::check_size(size.x as u64, size.y as u64).map_err(|error| {
-        xml.error(xml.root(), error).with_fix("in Tiled, erase the tiles far from the rest")
+        map.error(error).with_fix("in Tiled, erase the tiles far from the rest")
     })?;
-    check_total(xml, bounds.iter().flatten().map(|&(low, high)| Ok(high - low)))?;
+    check_total(map, bounds.iter().flatten().map(|&(low, high)| Ok(high - low)))?;
 
     let join = |(blocks, bounds): (Vec<Block>, Option<(IVec2, IVec2)>)| {
         let (corner, end) = bounds.unwrap_or_default();
@@ -101,52 +107,49 @@ fn union(a: (IVec2, IVec2), b: (IVec2, IVec2)) -> (IVec2, IVec2) {
     (a.0.min(b.0), a.1.max(b.1))
 }
 
-fn declared_size(xml: &Xml, node: Node) -> Result<IVec2, LevelError> {
-    let (width, height) = (xml.number(node, "width")?, xml.number(node, "height")?);
+fn declared_size(element: &Element) -> Result<IVec2, LevelError> {
+    let (width, height) = (element.number("width")?, element.number("height")?);
     Grid::check_size(width, height).map_err(|error| {
-        xml.error_in(node, "width", error).with_fix("in Tiled, choose Map > Resize Map")
+        element.error_in("width", error).with_fix("in Tiled, choose Map > Resize Map")
     })?;
     Ok(IVec2::new(width as i32, height as i32))
 }
 
 fn check_total(
-    xml: &Xml,
+    map: &Element,
     sizes: impl Iterator<Item = Result<IVec2, LevelError>>,
 ) -> Result<(), LevelError> {
     let total = sizes.map(|size| Ok(size?.element_product() as u64)).sum::<Result<u64, _>>()?;
-    if total > MAX_CELLS {
-        let cause = format!("the layers have {total} tiles in all, and the limit is {MAX_CELLS}");
-        return Err(xml.error(xml.root(), cause).with_fix("in Tiled, merge some layers"));
-    }
-    Ok(())
+    if total > MAX_CELLS { Err(too_many(map)) } else { Ok(()) }
 }
 
-/// Decodes the contents of `node`, which is the element `data` itself or one of its chunks.
+pub(super) fn too_many(map: &Element) -> LevelError {
+    let cause = format!("the layers have too many tiles in all: the limit is {MAX_CELLS}");
+    map.error(cause).with_fix("in Tiled, merge some layers")
+}
+
+/// Decodes the text of `node`, which is the element `data` itself or one of its chunks.
 fn decode(
-    xml: &Xml,
-    data: Node,
-    node: Node,
+    layer: &Element,
+    data: &Element,
+    node: &Element,
     corner: IVec2,
     size: IVec2,
 ) -> Result<Block, LevelError> {
-    let name = data.parent().and_then(|layer| layer.attribute("name")).unwrap_or_default();
-    let fail = |cause: String| xml.error(node, format_args!("the layer `{name}` {cause}"));
+    let name = layer.get("name").unwrap_or_default();
+    let fail = |cause: String| node.error(format_args!("the layer `{name}` {cause}"));
     let expected = size.element_product() as usize;
     // One more than is right, so that too many shows.
     let most = expected + 1;
-    let text = node.text().unwrap_or_default().trim();
+    let text = node.text.trim();
     let number = |text: &str| {
         let cause = || format!("holds `{:.20}`, which is not a tile's number", text.trim());
         text.trim_ascii().parse::<Cell>().map_err(|_| fail(cause()))
     };
-    let cells = match data.attribute("encoding") {
-        Some("csv") => text.split_terminator(',').take(most).map(number).collect(),
-        Some("base64") => unpack(text, data.attribute("compression").unwrap_or_default(), most)
+    let cells = match data.get("encoding") {
+        Some("csv") | None => text.split_terminator([',']).take(most).map(number).collect(),
+        Some("base64") => unpack(text, data.get("compression").unwrap_or_default(), most)
             .map_err(|error| fail(format!("can't be unpacked: {error}"))),
-        None => {
-            let tiles = children(node, "tile").take(most);
-            tiles.map(|tile| tile.attribute("gid").map_or(Ok(0), number)).collect()
-        }
         Some(other) => Err(fail(format!("has the unknown encoding `{other}`"))),
     };
     let mut cells: Vec<Cell> = cells?;

@@ -1,4 +1,4 @@
-//! Shows a Tiled map in its own art.
+//! Shows another editor's map in its own art.
 //!
 //! The map is drawn in the background, in square pieces, and only where the camera looks and as
 //! finely as the screen can show. So a map's size costs no entities, memory or frame time.
@@ -13,7 +13,8 @@ use crate::{
     jobs::{Job, Jobs, Priority},
     level::{
         Level,
-        tiled::{Art, ImageFile, Painter, Picture},
+        art::{Art, ImageFile, Painter, Picture},
+        printable,
     },
     rules::CurrentLevel,
     work::pause,
@@ -38,11 +39,19 @@ struct Scene {
     ground: Rgba<u8>,
 }
 
+/// The art on screen.
 #[derive(Resource, Default)]
-struct Shown {
+pub(super) struct Shown {
     art: Option<Arc<Art>>,
     preparing: Option<Job<Result<(Scene, RgbaImage), String>>>,
     scene: Option<Arc<Scene>>,
+}
+
+impl Shown {
+    /// The picture of one of the map's tiles, about `width` pixels wide.
+    pub fn swatch(&self, sprite: usize, width: f32) -> Option<Picture> {
+        self.scene.as_ref()?.painter.swatch(sprite, width)
+    }
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -59,7 +68,14 @@ fn prepare(
     mut overview: ResMut<Overview>,
     mut unfinished: ResMut<Unfinished>,
 ) {
-    if level.art().map(Arc::as_ptr) != shown.art.as_ref().map(Arc::as_ptr) {
+    // Choosing other walls reads the map again, and leaves its look as it was.
+    let is_new =
+        level.is_changed() && level.art().map(Arc::as_ptr) != shown.art.as_ref().map(Arc::as_ptr);
+    let is_alike = || {
+        level.art() == shown.art.as_ref()
+            && shown.scene.as_ref().is_some_and(|it| it.size == tiles(&level) * it.tile_size)
+    };
+    if is_new && !is_alike() {
         let (art, tiles) = (level.art().cloned(), tiles(&level));
         // A map that was only saved again stays up until its new look is ready.
         let fits = |scene: &Arc<Scene>| art.is_some() && scene.size == tiles * scene.tile_size;
@@ -70,7 +86,7 @@ fn prepare(
         *other = OtherArt { is_used: art.is_some(), ..default() };
         *shown = Shown { art, preparing, scene };
     }
-    match Job::take(&mut shown.preparing) {
+    match Job::take(&mut shown.bypass_change_detection().preparing) {
         None => {}
         Some(Ok((scene, whole))) => {
             overview.show(whole, &level, &jobs);
@@ -134,11 +150,14 @@ impl Scene {
 
 fn decode(file: &ImageFile) -> Result<Picture, String> {
     let fail = |cause: &str| {
-        format!("{}: {cause}\n  The map is shown in our own art meanwhile.", file.path.display())
+        format!(
+            "{}: {cause}\n  The map is shown in our own art meanwhile.",
+            printable(file.path.display())
+        )
     };
     let bytes =
         file.bytes.as_ref().ok_or_else(|| fail("the map needs this image, which can't be read"))?;
     let image = image::load_from_memory(bytes)
-        .map_err(|error| fail(&format!("only PNG and JPEG can be drawn ({error})")))?;
+        .map_err(|error| fail(&format!("only PNG, JPEG, GIF and BMP can be drawn ({error})")))?;
     Ok(Picture::from_rgba(image.width(), &image.into_rgba8()))
 }

@@ -1,11 +1,10 @@
-//! Draws any part of a Tiled map's art, at full size or shrunk, as Tiled's renderer does.
+//! Draws any part of a map's art, at full size or shrunk, as Tiled's renderer does.
 
 use super::{
-    objects::SQUARE,
+    Art, Block, Content, Ink, NUMBER, SQUARE, Sprite,
     picture::{Picture, Pixel, blend},
 };
-use crate::level::art::{Art, Block, Content, FLIP_DIAGONAL, FLIP_X, FLIP_Y, NUMBER, Sprite};
-use glam::{Affine2, IVec2, Mat2, UVec2, Vec2, Vec2Swizzles, Vec4};
+use glam::{Affine2, IVec2, UVec2, Vec2, Vec4};
 use std::sync::{Arc, OnceLock};
 
 /// A map's art with its images decoded. Any number of threads can draw with one.
@@ -37,8 +36,13 @@ impl Painter {
             let excess = (sprite.drawn_size.max_element() - tile.min_element()).max(0.0);
             excess + sprite.offset.abs().max_element()
         };
-        let overhang =
-            art.sprites[..art.tile_sprites].iter().flatten().map(overhang).fold(0.0, f32::max);
+        let mut is_in_cell = vec![false; art.sprites.len()];
+        for layer in &art.layers {
+            let Content::Tiles { block, .. } = &layer.content else { continue };
+            block.cells.iter().for_each(|cell| is_in_cell[(cell & NUMBER) as usize] = true);
+        }
+        let in_cells = art.sprites.iter().zip(is_in_cell).filter(|&(_, is_in_cell)| is_in_cell);
+        let overhang = in_cells.flat_map(|(sprite, _)| sprite).map(overhang).fold(0.0, f32::max);
         Self { sprites: vec![OnceLock::new(); art.sprites.len()], art, images, overhang }
     }
 
@@ -48,11 +52,15 @@ impl Painter {
         let (corner, scale) = (corner.as_vec2(), scale.max(1) as f32);
         let mut canvas = Canvas { picture: Picture::clear(size), corner, scale, tint: Vec4::ONE };
         for layer in &self.art.layers {
-            canvas.tint = (layer.tint.truncate() * layer.tint.w).extend(layer.tint.w);
+            let tint = (layer.tint.truncate() * layer.tint.w).extend(layer.tint.w);
+            canvas.tint = tint;
             match &layer.content {
                 Content::Tiles { origin, block } => self.tiles(&mut canvas, *origin, block),
                 Content::Stamps(stamps) => {
-                    stamps.iter().for_each(|&(sprite, to)| self.stamp(&mut canvas, sprite, to));
+                    for stamp in stamps {
+                        canvas.tint = tint * stamp.opacity;
+                        self.stamp(&mut canvas, stamp.sprite, stamp.to);
+                    }
                 }
                 &Content::Image { sprite, origin, repeats } => {
                     self.image(&mut canvas, sprite, origin, repeats);
@@ -79,26 +87,22 @@ impl Painter {
             }
             cells
         };
-        let sprites = &self.art.sprites[..self.art.tile_sprites];
         let columns = visible(0, self.art.reversed.0);
         for y in visible(1, self.art.reversed.1) {
             for &x in &columns {
                 let cell = block.cells[(y * block.size.x + x) as usize];
                 let number = (cell & NUMBER) as usize;
-                let Some(Some(sprite)) = sprites.get(number) else { continue };
-                let (size, turn) = match cell & FLIP_DIAGONAL {
-                    0 => (sprite.drawn_size, Mat2::IDENTITY),
-                    _ => (sprite.drawn_size.yx(), Mat2::from_cols(Vec2::Y, Vec2::X)),
-                };
-                let flip = Vec2::new(f32::from(cell & FLIP_X != 0), f32::from(cell & FLIP_Y != 0));
-                let bottom_left = origin + IVec2::new(x, y + 1).as_vec2() * tile + sprite.offset;
-                let to = Affine2::from_mat2_translation(
-                    Mat2::from_diagonal(size * (1.0 - 2.0 * flip)) * turn,
-                    bottom_left + size * (flip - Vec2::Y),
-                );
+                let Some(sprite) = &self.art.sprites[number] else { continue };
+                let mut to = sprite.in_cell(cell);
+                to.translation += origin + IVec2::new(x, y + 1).as_vec2() * tile;
                 self.stamp(canvas, number, to);
             }
         }
+    }
+
+    /// The picture of one kind of tile, as near to `width` pixels wide as it has one.
+    pub fn swatch(&self, sprite: usize, width: f32) -> Option<Picture> {
+        Some(self.sprite(sprite, width)?.clone().unmultiplied())
     }
 
     /// Draws a sprite whose unit square `to` carries onto the map.
@@ -127,9 +131,14 @@ impl Painter {
 
     /// The smallest copy of a sprite that is still `width` pixels wide.
     fn sprite(&self, index: usize, width: f32) -> Option<&Picture> {
-        let copies = self.sprites[index].get_or_init(|| {
-            let cut = self.art.sprites[index].and_then(|sprite| {
-                self.images.get(sprite.image)?.cut(sprite.corner, sprite.size, sprite.transparent)
+        let copies = self.sprites.get(index)?.get_or_init(|| {
+            let cut = self.art.sprites[index].and_then(|sprite| match sprite.ink {
+                Ink::Image { file, corner, transparent } => {
+                    self.images.get(file)?.cut(corner, sprite.size, transparent)
+                }
+                Ink::Colour(colour) => {
+                    Picture::from_rgba(1, &colour).cut(UVec2::ZERO, UVec2::ONE, None)
+                }
             });
             std::iter::successors(cut, Picture::halved).collect()
         });
