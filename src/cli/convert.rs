@@ -67,9 +67,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         let (plain, name) = (level.plain(), printable(name));
         let mut changed = plain.grid().differences(level.grid());
         if let Some(first) = changed.next() {
-            let count = 1 + changed.count();
+            let count = changed.count();
             eprintln!(
-                "warning: {name}: {count} tiles change their cost, the first at {first}: in our format a marker stands on grass, and each cost needs a symbol"
+                "warning: {name}: the cost changes at {first}, and on {count} more tiles: in our format a marker stands on grass, and each cost needs a symbol"
             );
         }
         if let lost @ 1.. = level.markers().len() - plain.markers().len() {

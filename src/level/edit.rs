@@ -89,7 +89,7 @@ impl Level {
     /// different ones; the rest become those of the nearest terrain.
     pub fn plain(&self) -> Self {
         if !self.is_imported() {
-            return self.clone();
+            return Self { notes: Vec::new(), ..self.clone() };
         }
         let (mut rows, mut markers) = (self.rows.to_vec(), self.markers.to_vec());
         markers.dedup_by_key(|marker| marker.tile);

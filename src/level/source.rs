@@ -57,7 +57,7 @@ pub(super) fn tidy(path: &Path) -> PathBuf {
     for part in path.components() {
         if part.as_os_str() == ".." && tidy.file_name().is_some() {
             tidy.pop();
-        } else {
+        } else if part.as_os_str() != "." {
             tidy.push(part);
         }
     }

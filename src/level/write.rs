@@ -28,9 +28,10 @@ impl Level {
             numbers.iter().filter_map(|&(key, value)| Some(format!("{key} = {}\n", value?))),
         );
         text += "map = ";
-        self.plain().write_map(&mut text, "\n", None);
+        let plain = self.plain();
+        plain.write_map(&mut text, "\n", None);
         text.push('\n');
-        for (key, tracks) in self.lists().iter().filter(|(_, tracks)| !tracks.is_empty()) {
+        for (key, tracks) in plain.lists().iter().filter(|(_, tracks)| !tracks.is_empty()) {
             text += &format!("{key} = {}\n", write_list(tracks, "\n"));
         }
         let cost = |(terrain, cost): (_, Option<f32>)| {

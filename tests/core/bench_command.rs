@@ -131,3 +131,15 @@ fn no_bytes_cause_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_problem_with_an_end_that_blocks_is_skipped_and_a_large_cost_may_be_rounded() {
+    let (status, json, _) = bench(&format!("{SCENARIO}0\tsmall.map\t5\t3\t1\t1\t2\t1\t1\n"), &[]);
+    assert_eq!((status, &json["problems"], &json["skipped"]), (0, &4.into(), &1.into()));
+    let (_folder, path) = write("0 small.map 5 3 0 0 2 2 5000000");
+    let problem = &Scenario::load(path).unwrap()[0].problems[0];
+    assert_eq!(
+        [5_000_000.1, 5_000_010.0].map(|cost| problem.is_solved_by(Some(cost))),
+        [true, false]
+    );
+}

@@ -94,7 +94,18 @@ fn a_fault_gets_its_place_cause_and_fix() {
         (camp("= 3", "= 1e39"), (10, 7), "not 1e39", "mud = 1.5"),
         (camp("= 3", "= \"3\""), (10, 7), "not \"3\"", "without quotes"),
         (camp("= 3", "= slow"), (10, 7), "", "mud = 1.5"),
-        (camp("= 3", "= 2,5"), (10, 8), "", "mud = 1.5"),
+        (camp("= 3", "= 2,5"), (10, 7), "decimal comma", "mud = 2.5"),
+        (camp("= 3", "= .5 # slow"), (10, 7), "a digit on each side", "mud = 0.5"),
+        (camp("'''", "\""), (2, 7), "needs three quotes at each end, and this has 1", "map = '''"),
+        (camp("'''", "'"), (2, 7), "needs three quotes", "map = '''"),
+        (camp("'''", "’’’"), (2, 7), "curly quotes", "map = '''"),
+        (camp("'''", "```"), (2, 7), "backticks", "map = '''"),
+        (camp("#\n'''", "#"), (2, 7), "never closed", "add a line '''"),
+        (camp("#TW=*#", "  TW=*"), (5, 7), "4 tiles", "indented by different amounts"),
+        (("a.toml", "map = '#,P,*,#'".into()), (1, 8), "commas between them", "remove the commas"),
+        (("a.toml", "map = [[0, 1], [1, 0]]".into()), (1, 7), "a list, not text", ".txt"),
+        (("a.toml", format!("map = [{}]", "[0,0],".repeat(200_000))), (1, 7), "a list", ".txt"),
+        (arena(".GS@", ".P*@"), (5, 2), "one of our own symbols", "remove the lines above"),
         (camp("'''", ""), (2, 7), "", "map = '''"),
         (("a.toml", "map = '''\n'''".into()), (1, 7), "empty", "then the rows"),
         (("a.toml", "name = 'a'".into()), (1, 1), "`map` is missing", "map = '''"),
@@ -116,4 +127,41 @@ fn a_fault_gets_its_place_cause_and_fix() {
 fn text_in_another_encoding_is_refused_not_garbled() {
     let error = Level::from_bytes("a.toml", b"map = '.'\nname = 'caf\xe9'").unwrap_err();
     assert_eq!((error.position(), error.cause()), (Some((2, 12)), "this is not UTF-8 text"));
+}
+
+#[test]
+fn a_stray_indent_is_straightened_and_named() {
+    let level = read("camp.toml", &CAMP.replace("#TW", " #TW"));
+    assert_eq!(level.grid(), read("camp.toml", CAMP).grid());
+    assert!(level.warnings()[0].starts_with("row 3 is indented otherwise"));
+}
+
+#[test]
+fn stripes_of_mud_open_as_the_editor_writes_them() {
+    let level = read("a.toml", "# mud\nmap = '#,P,*,#'");
+    assert_eq!(read("b.toml", &level.to_toml()), level);
+}
+
+#[test]
+fn a_graph_is_told_from_a_level_by_its_keys_and_not_by_its_text() {
+    let is_graph = |text: &str| orcstar::level::GraphFile::is_graph(text.as_bytes());
+    for graph in ["\"nodes\" = []", "[[ 'nodes' ]]", "hint = '''\nmap = here'''\nroads = []"] {
+        assert!(is_graph(graph), "{graph}");
+    }
+    assert!(!is_graph("hint = '''\nnodes = tiles\n'''\nmap = 'P'"));
+}
+
+#[test]
+fn other_files_are_refused_by_their_right_names() {
+    let files = [
+        ("a.scen", "0 a.map 4 4 0 0 1 1 1.4", "benchmark scenario"),
+        ("a.txt", "version 1\n0 a.map 4 4 0 0 1 1 1.4", "benchmark scenario"),
+        ("a.tmx", "version https://git-lfs.example/spec/v1", "Git LFS"),
+        ("a.tscn", "[gd_scene format=3]", "Godot"),
+        ("a.XLSX", "PK", "spreadsheet"),
+    ];
+    for (path, text, name) in files {
+        let error = Level::from_bytes(path, text.as_bytes()).unwrap_err();
+        assert!(error.cause().contains(name) && error.fix().is_some(), "{error}");
+    }
 }

@@ -208,12 +208,12 @@ fn damaged_files_are_refused_or_read_but_never_panic() {
         let bytes = mutate(&mut Rng::with_seed(seed), sample);
         let Ok(level) = Level::from_bytes(path, &bytes) else { continue };
         accepted += 1;
-        assert_eq!(read(&level.to_toml()), level, "seed {seed}");
+        assert_eq!(read(&level.to_toml()), level.plain(), "seed {seed}");
         if path.ends_with("toml") && accepted % 8 == 0 {
             let (grown, path) =
                 (level.resized(5, 4, Tile::new(1, 1)).unwrap(), folder.path().join(path));
             grown.save(&path, Some(&bytes)).unwrap();
-            assert_eq!(Level::load(path), Ok(grown), "seed {seed}");
+            assert_eq!(Level::load(path).map(|it| it.plain()), Ok(grown), "seed {seed}");
         }
     }
     assert!(accepted > fuzz_rounds() / 40, "the damage is too heavy to test much");

@@ -6,9 +6,15 @@ mod bench_command;
 mod changing_scenarios;
 #[cfg(feature = "cli")]
 mod check_command;
+#[cfg(feature = "cli")]
+mod choosing;
 mod edits;
 mod family;
 mod graphs;
+#[cfg(feature = "tiled")]
+mod ldtk_projects;
+#[cfg(feature = "tiled")]
+mod learners_grids;
 mod legends;
 mod level_files;
 mod level_saving;
@@ -22,5 +28,9 @@ mod tables;
 #[cfg(feature = "tiled")]
 mod tiled_art;
 #[cfg(feature = "tiled")]
+mod tiled_json;
+#[cfg(feature = "tiled")]
 mod tiled_maps;
+#[cfg(feature = "tiled")]
+mod tiled_meanings;
 mod traces;

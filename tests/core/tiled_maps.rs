@@ -69,12 +69,12 @@ pub fn load_with(map: &[u8], tileset: &[u8]) -> Result<Level, LevelError> {
     })
 }
 
-fn load(map: &str) -> Level {
+pub fn load(map: &str) -> Level {
     load_with(map.as_bytes(), TILESET.as_bytes()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// The level in our own symbols, with `/` between rows.
-fn drawn(level: &Level) -> String {
+pub fn drawn(level: &Level) -> String {
     let symbols: Vec<_> = level
         .grid()
         .tiles()
@@ -113,6 +113,7 @@ fn layers_block_and_cost_by_their_names_and_properties() {
 fn shapes_on_a_collision_layer_block() {
     let shapes = [
         (r#"<object x="7" y="7" width="18" height="10"/>"#, "..../.##./...."),
+        (r#"<object x="4" y="4" width="8" height="8"/>"#, "##../##../...."),
         (r#"<object x="8" y="0" width="2" height="24"/>"#, ".#../.#../.#.."),
         (r#"<object x="1" y="1" width="1" height="1"/>"#, "#.../..../...."),
         (r#"<object x="16" y="0" width="16" height="8" rotation="90"/>"#, ".#../.#../...."),
@@ -139,7 +140,7 @@ fn objects_are_markers_by_class_or_name() {
 <object type="enemy" x="-4" y="0"/></objectgroup>"#;
     let level = load(&map(4, 2, objects));
     assert_eq!(drawn(&level), "P.*./.E.O");
-    assert_eq!(level.warnings()[0], "the enemy at -1,0 is outside the map, and is left out");
+    assert_eq!(level.warnings()[1], "the enemy at -1,0 is outside the map, and is left out");
 }
 
 #[test]
@@ -157,9 +158,9 @@ fn every_encoding_gives_the_same_level() {
         packed("zlib", ZlibEncoder::new(bytes, fast)),
         packed("gzip", GzEncoder::new(bytes, fast)),
         packed("zstd", zstd::stream::read::Encoder::new(bytes, 1).unwrap()),
-        r#"<layer width="3" height="1"><data><tile gid="1"/><tile gid="2"/><tile gid="5"/></data></layer>"#.into(),
+        r#"<layer name="L" width="3" height="1"><data><tile gid="1"/><tile gid="2"/><tile gid="5"/></data></layer>"#.into(),
     ];
-    let plain = load(&map(3, 1, &layer("", 3, &[1, 2, 5])));
+    let plain = load(&map(3, 1, &layer("name='L'", 3, &[1, 2, 5])));
     for layer in layers {
         let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", map(3, 1, &layer));
         assert_eq!(load(&text), plain, "{layer}");
@@ -198,12 +199,9 @@ fn what_cannot_be_played_is_refused_with_its_cause() {
     let bomb = zstd::encode_all(io::repeat(0).take(1 << 22), 1).unwrap().repeat(2000);
     let huge = r#"<layer width="4096" height="4096"><data encoding="csv"/></layer>"#;
     let faults = [
-        (in_map("orthogonal", "isometric"), "the map is isometric", "Orthogonal"),
-        (in_map("orthogonal", "hexagonal"), "the map is hexagonal", "Orthogonal"),
-        (("{ \"type\": \"map\" }".into(), String::new()), "JSON", "Save As"),
-        ((good.clone(), "{}".into()), "JSON", ".tsx"),
-        (in_tileset(" tilecount=\"6\"", ""), "no `tilecount`", "today's Tiled"),
-        (in_tileset("tilecount=\"6", "tilecount=\"4000000000"), "from 1 to 262144", "remove"),
+        (in_map("orthogonal", "hexagonal"), "the map is hexagonal", "isometric"),
+        ((TILESET.into(), String::new()), "a Tiled tileset, not a map", "the map that uses it"),
+        (in_map("firstgid=\"1", "firstgid=\"4000000000"), "from 1 to 1048576", "remove"),
         (in_map("1,2,5", "1,2"), "`L` has too few tiles: 2, where 3×1 needs 3", "Tiled"),
         (in_map("1,2,5", "1,x,5"), "holds `x`", "Tiled"),
         (in_map("tilewidth=\"8", "tilewidth=\"0"), "the tile width is 0", "Map Properties"),
@@ -217,8 +215,6 @@ fn what_cannot_be_played_is_refused_with_its_cause() {
         (with(&("<group>".repeat(9999) + &"</group>".repeat(9999))), "nested", "ungroup"),
         (in_map("width=\"3", "width=\"100000"), "outside the limits", "Resize"),
         (in_tileset("value=\"3", "value=\"0"), "a cost must be a number", "`blocked`"),
-        (in_tileset("True", "maybe"), "true or false", "bool"),
-        (in_tileset("<object ", "<object template=\"t.tsx\" "), "template", "Detach"),
         (in_map("</map>", ""), "stops part of the way", "Tiled"),
     ];
     for ((map, tileset), cause, fix) in faults {
@@ -229,10 +225,21 @@ fn what_cannot_be_played_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_missing_tileset_is_named_and_can_be_watched() {
-    let error = load_with(map(1, 1, "").replace("sets/t", "gone").as_bytes(), b"").unwrap_err();
+fn a_missing_tileset_stops_a_map_only_if_its_walls_may_be_in_there() {
+    let lacking = |name| map(2, 1, &layer(name, 2, &[0, 2])).replace("sets/t", "gone");
+    let error = load_with(lacking("").as_bytes(), b"").unwrap_err();
     assert_eq!(error.file(), Path::new("맵 폴더/gone.tsx"));
-    assert_eq!(error.sources(), [error.file()]);
+    assert!(error.sources().contains(&error.file().into()));
+    let level = load(&lacking("name='Collision'"));
+    assert_eq!(drawn(&level), ".#");
+    assert!(level.warnings()[0].contains("gone.tsx: there is no such file"));
+}
+
+#[test]
+fn a_tileset_is_found_where_its_authors_folders_are_gone() {
+    for moved in ["/home/someone/game/sets/t", "../../Downloads/sets/t", r"C:\game\sets\t"] {
+        assert_eq!(drawn(&load(&map(2, 1, &layer("", 2, &[1, 2])).replace("sets/t", moved))), ".#");
+    }
 }
 
 #[test]
@@ -258,7 +265,7 @@ fn damaged_maps_are_refused_or_drawn_but_never_panic() {
         let Ok(level) = load_with(&files[0], &files[1]) else { continue };
         accepted += 1;
         let sheet = Picture::from_rgba(48, &[200; 48 * 8 * 4]);
-        let painter = Painter::new(level.art().unwrap().clone(), vec![sheet]);
+        let painter = Painter::new(level.art().cloned().unwrap_or_default(), vec![sheet]);
         let picture = painter.draw([0, 0].into(), [24, 16].into(), 1 + seed as u32 % 3);
         assert_eq!(picture.size(), [24, 16].into());
         let copy = Level::from_bytes("copy.toml", level.to_toml().as_bytes());

@@ -1,7 +1,7 @@
 //! Makes a level of a map, and says what is doubtful about it.
 
 use super::{
-    Import, Reason, choice,
+    Import, Meaning, PartKind, Reason, choice,
     laying::Builder,
     map::{Map, property},
     parts::Parts,
@@ -19,19 +19,25 @@ const HOW_TO_CHOOSE: &str = "with C in the game or with --walls";
 pub(super) fn level(path: &Path, mut map: Map, reading: Reading) -> Result<Level, LevelError> {
     let legend = terms::legend(path, &map.properties, reading)?;
     let mut notes = take(&mut map.notes);
-    if let Some(doubt) = map.doubt.take() {
-        if reading.choice.is_none() {
-            let fix = format!(
-                "{}; or do without it by choosing the walls, {HOW_TO_CHOOSE}",
-                doubt.fix().unwrap_or_default()
-            );
-            return Err(doubt.with_fix(fix));
-        }
-        notes.push(format!("{}: {}", doubt.file().display(), doubt.cause()));
-    }
     let (mut parts, choice) = (Parts::of(&map), reading.choice.cloned().unwrap_or_default());
     let mut doubts = Vec::new();
     let hints = usual::assign(&map, &mut parts, &legend, &mut doubts);
+    let names_walls = parts.all.iter().any(|part| {
+        part.taken == Some((Meaning::WALL, Reason::Name)) && part.kind != PartKind::Property
+    });
+    for (fault, is_fatal) in [(map.doubt.take(), true), (map.lack.take(), !names_walls)] {
+        let Some(fault) = fault else { continue };
+        if is_fatal && reading.choice.is_none() {
+            let fix = fault.fix().unwrap_or_default();
+            return Err(fault.clone().with_fix(format_args!(
+                "{fix}; or do without it by choosing the walls, {HOW_TO_CHOOSE}"
+            )));
+        }
+        notes.insert(
+            0,
+            format!("{}: {}, so the map is read without it", fault.file().display(), fault.cause()),
+        );
+    }
     notes.extend(doubts.into_iter().filter(|_| !choice.says_what_blocks()));
     notes.extend(choice::apply(path, &choice, &mut parts.all, &legend)?);
 

@@ -78,7 +78,7 @@ impl Effect {
         Self {
             is_ignored: self.is_ignored || outer.is_ignored,
             floor: self.floor.or(outer.floor),
-            wall: self.wall.or(outer.wall.filter(|_| !self.is_surely_open)),
+            wall: outer.wall.filter(|_| !self.is_surely_open).or(self.wall),
             terrain: self.terrain.or(outer.terrain.filter(|_| !has_own_ground)),
             cost: self.cost.or(outer.cost.filter(|_| !has_own_ground)),
             marker,

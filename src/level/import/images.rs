@@ -3,21 +3,32 @@
 use crate::level::{MAX_FILE_BYTES, art::ImageFile, source::Open};
 use glam::UVec2;
 use image::ImageReader;
-use std::{collections::HashMap, io::Cursor, path::PathBuf};
+use std::{
+    collections::HashMap,
+    io::Cursor,
+    path::{Path, PathBuf},
+};
 
 /// Reads each file once, when it is first asked for.
-#[derive(Default)]
-pub(super) struct Images {
+pub(super) struct Images<'a> {
+    pub map: &'a Path,
+    open: Open<'a>,
     pub files: Vec<ImageFile>,
     known: HashMap<PathBuf, (usize, Option<UVec2>)>,
     bytes: u64,
 }
 
-impl Images {
+impl<'a> Images<'a> {
+    pub fn new(map: &'a Path, open: Open<'a>) -> Self {
+        Self { map, open, files: Vec::new(), known: HashMap::new(), bytes: 0 }
+    }
+
     /// A file's place among the others, and its size if it can be read.
-    pub fn get(&mut self, path: PathBuf, open: Open) -> (usize, Option<UVec2>) {
+    pub fn get(&mut self, path: PathBuf) -> (usize, Option<UVec2>) {
         *self.known.entry(path).or_insert_with_key(|path| {
-            let bytes = (self.bytes < MAX_FILE_BYTES).then(|| open(path).ok()).flatten();
+            let bytes = (self.bytes < MAX_FILE_BYTES)
+                .then(|| Some(super::find(self.map, path, self.open).ok()?.1))
+                .flatten();
             self.bytes += bytes.as_ref().map_or(0, Vec::len) as u64;
             let reader = bytes
                 .as_ref()

@@ -31,13 +31,27 @@ pub(super) struct Map {
     pub notes: Vec<String>,
     /// What makes its walls or costs uncertain. It opens only once the user chooses.
     pub doubt: Option<LevelError>,
+    /// A file that it lacks. That is such a doubt too, unless the map itself names its walls.
+    pub lack: Option<LevelError>,
 }
 
 impl Map {
     pub fn new(size: IVec2, tile_size: Vec2) -> Self {
-        let (properties, layers, outline, art, levels, notes, doubt) = Default::default();
+        let (properties, layers, outline, art, levels, notes, doubt, lack) = Default::default();
         let kinds = vec![Kind::default()];
-        Self { size, tile_size, properties, kinds, layers, outline, art, levels, notes, doubt }
+        Self {
+            size,
+            tile_size,
+            properties,
+            kinds,
+            layers,
+            outline,
+            art,
+            levels,
+            notes,
+            doubt,
+            lack,
+        }
     }
 
     /// A map of one nameless layer. Cell 1 is the first of `symbols`.

@@ -30,9 +30,12 @@ pub use report::{Import, Meaning, Part, PartKind, Reason};
 use super::{
     Format, Level, LevelError,
     read::Reading,
-    source::{Source, unreadable},
+    source::{Open, Source, tidy, unreadable},
 };
-use std::path::Path;
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 /// Reads a map that is not our own. `format` is what it was found to be.
 pub(super) fn read(
@@ -55,9 +58,28 @@ pub(super) fn read(
     build::level(path, map, reading)
 }
 
-/// The contents of a file that a map names and can't do without.
-fn needed(path: &Path, reading: Reading) -> Result<Vec<u8>, LevelError> {
-    (reading.open)(path).map_err(|error| {
+/// Opens a file that a map names. Maps are shared without their authors' folders, so one that is
+/// missing is looked for beside the map and above it, by ever less of its path.
+fn find(map: &Path, path: &Path, open: Open) -> io::Result<(PathBuf, Vec<u8>)> {
+    let error = match open(path) {
+        Ok(bytes) => return Ok((path.into(), bytes)),
+        Err(error) => error,
+    };
+    let names = Vec::from_iter(
+        path.iter().rev().take_while(|name| *name != ".." && !Path::new(name).has_root()).take(3),
+    );
+    let tails =
+        (1..=names.len()).rev().map(|count| PathBuf::from_iter(names[..count].iter().rev()));
+    let places =
+        tails.flat_map(|tail| ["", ".."].map(|up| tidy(&map.with_file_name(up).join(&tail))));
+    let mut places =
+        places.filter(|place| place != path && error.kind() == io::ErrorKind::NotFound);
+    places.find_map(|place| open(&place).ok().map(|bytes| (place, bytes))).ok_or(error)
+}
+
+/// The same, with an error that says what to do.
+fn needed(map: &Path, path: &Path, reading: Reading) -> Result<(PathBuf, Vec<u8>), LevelError> {
+    find(map, path, reading.open).map_err(|error| {
         unreadable(path, &error)
             .with_fix("the map needs this file: put it back, or locate it in the map's editor")
     })

@@ -119,7 +119,7 @@ impl Parts {
         let mut ids = Vec::from_iter(names.map(|(kind, name)| self.add(kind, name)));
         let latest: std::collections::BTreeMap<_, _> =
             labels.properties.iter().map(|(name, value)| (name.trim(), value.trim())).collect();
-        for (name, value) in latest {
+        for (name, value) in latest.into_iter().filter(|(name, _)| !name.is_empty()) {
             let is_number = value.parse::<f32>().is_ok();
             let name = match truth(value) {
                 _ if is_number && Words::of(name).flag_blocks().is_none() => {

@@ -26,11 +26,14 @@ impl Raster {
         mut lay: impl FnMut(IVec2),
     ) -> Result<(), TooMuchWork> {
         self.spend(points.len() as u64 * CROSSING_WORK)?;
-        let rows = self.stretches(points, self.size.y)?;
+        // It grows by a hair, so that a centre on its edge is covered on every side alike.
+        let middle = points.iter().sum::<Vec2>() / points.len() as f32;
+        let points = Vec::from_iter(points.iter().map(|&it| it + (it - middle).signum() / 1024.0));
+        let rows = self.stretches(&points, self.size.y)?;
         let turned: Vec<_> = points.iter().map(|point| point.yx()).collect();
         let columns = self.stretches(&turned, self.size.x)?;
         if rows.is_empty() && columns.is_empty() && !points.is_empty() {
-            lay((points.iter().sum::<Vec2>() / points.len() as f32).floor().as_ivec2());
+            lay(middle.floor().as_ivec2());
         }
         for (y, stretch) in rows {
             let tiles = centres(&stretch, self.size.x);

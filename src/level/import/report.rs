@@ -175,11 +175,12 @@ impl Import {
                     (_, 1) => format!("{part} (1 tile, {reason})"),
                     (_, gave) => format!("{part} ({gave} tiles, {reason})"),
                 };
-            lines.push(format!(
-                "{}: {}",
-                printable(alike[0].1.name(legend)),
-                list(alike.iter().map(entry), NAMED)
-            ));
+            // One that only repeats what another gave is no news.
+            let has_news = alike.iter().any(|it| it.0.gave > 0);
+            let telling =
+                alike.iter().filter(|it| it.0.gave > 0 || it.2 == Reason::Chosen || !has_news);
+            let entries = list(Vec::from_iter(telling).into_iter().map(entry), NAMED);
+            lines.push(format!("{}: {entries}", printable(alike[0].1.name(legend))));
         }
         let passed = self.passed_over();
         lines.extend(

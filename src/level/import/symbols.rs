@@ -79,7 +79,8 @@ fn of_numbers(uses: &[Use]) -> Meanings {
         |it: &&Use| open == "0" && named("1").is_some() && it.count == 1 && !it.is_in("01");
     let mut ends = Vec::from_iter(uses.iter().filter(is_end).map(|it| it.name));
     ends.sort_unstable();
-    let is_plain = open == "-1" || uses.iter().all(|it| it.is_in("01") || ends.contains(&it.name));
+    let is_plain = (open == "-1" && uses.len() <= 2)
+        || uses.iter().all(|it| it.is_in("01") || ends.contains(&it.name));
     let reason = if is_plain { Reason::Custom } else { Reason::Guess };
     let meaning = |it: &Use| match ends.iter().take(2).position(|&end| end == it.name) {
         Some(0) => (Symbol::Marker(MarkerKind::Player), Reason::Custom),

@@ -24,7 +24,8 @@ pub(super) fn legend(
 ) -> Result<Legend, LevelError> {
     let name = property(properties, "symbols").filter(|name| name.ends_with(".toml"));
     let Some(path) = name.map(|name| beside(map, name)) else { return Ok(reading.legend.clone()) };
-    legend_file::read(reading.legend, &Source::decode(&path, &needed(&path, reading)?)?)
+    let (path, bytes) = needed(map, &path, reading)?;
+    legend_file::read(reading.legend, &Source::decode(&path, &bytes)?)
 }
 
 /// Gives the level the numbers among the map's properties, and returns the warnings.

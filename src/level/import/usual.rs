@@ -50,20 +50,19 @@ pub(super) fn assign(
         part.taken = meaning.map(|meaning| (meaning, reason));
     }
     symbols::assign(map, parts, legend);
+    defer_to_properties(map, parts);
     sort_out_full_layers(map, parts, legend, notes);
     if !blocks_any(&parts.all, legend) {
         guess_walls(map, parts, &hints);
     }
     if !parts.all.iter().any(|part| part.taken.is_some_and(|(meaning, _)| meaning == PLAYER)) {
         // Where there are many, they are for monsters or for rounds of a match.
-        let is_start = |part: &&mut Part| {
-            part.uses == 1
-                && part.kind != PartKind::Property
-                && Words::of(&part.name).is_bare_spawn()
+        let is_start = |(part, _): &(&mut Part, _)| {
+            let is_name = part.kind != PartKind::Property && part.taken.is_none();
+            part.uses == 1 && is_name && Words::of(&part.name).is_bare_spawn()
         };
-        if let Some(part) = parts.all.iter_mut().filter(|part| part.taken.is_none()).find(is_start)
-        {
-            part.taken = Some((PLAYER, Reason::Name));
+        if let Some((part, hint)) = parts.all.iter_mut().zip(&mut hints).find(is_start) {
+            (part.taken, hint.is_sure) = (Some((PLAYER, Reason::Name)), true);
         }
     }
     hints
@@ -85,6 +84,10 @@ fn of_property(
         return words::cost(value).map(Meaning::Cost);
     } else if name.is_category() {
         return of_name(value, false, hint, legend);
+    }
+    if let Some((kind, true)) = name.marker().filter(|_| value.is_empty() && !name.mention("start"))
+    {
+        return Some(Meaning::Symbol(Symbol::Marker(kind)));
     }
     let blocks_if_true = name.flag_blocks()?;
     let is_whole = said.mention("full all whole") || value.parse::<u32>().is_ok();
@@ -111,7 +114,7 @@ fn of_layer(name: &str, owners: Owners, hint: &mut Hint, legend: &Legend) -> Opt
         _ if owners.layers_of_objects => {
             marker(&words, name, legend).map(|(kind, _)| Meaning::Symbol(Symbol::Marker(kind)))
         }
-        _ => words.is_overhead().then_some(Meaning::Ignored),
+        _ => None,
     }
 }
 
@@ -148,6 +151,31 @@ fn marker(words: &Words, name: &str, legend: &Legend) -> Option<(MarkerKind, boo
     });
     // A wall may well be called a guard, but not an ogre.
     own.map(|kind| (kind, kind.index() <= MarkerKind::Treasure.index())).or(words.marker())
+}
+
+/// In Phaser's games a layer called Walls is art, of which only the tiles that collide block.
+fn defer_to_properties(map: &Map, parts: &mut Parts) {
+    for (_, of_layer) in map
+        .layers
+        .iter()
+        .zip(&parts.of_layers)
+        .filter(|(it, _)| it.tint.is_some() && matches!(it.content, Content::Cells { .. }))
+    {
+        let collides = |&id: &usize| {
+            parts.all[id].taken.is_some()
+                && parts.all[id]
+                    .property()
+                    .is_some_and(|(name, _)| Words::of(name).mention("collide"))
+        };
+        if of_layer.kinds.iter().flat_map(|&(kind, _)| &parts.of_kinds[kind]).any(collides) {
+            let is_art = |id: &&usize| {
+                parts.all[**id].kind == PartKind::Layer
+                    && Words::of(&parts.all[**id].name).mention("wall")
+            };
+            let art = of_layer.own.iter().find(is_art);
+            art.into_iter().for_each(|&id| parts.all[id].taken = None);
+        }
+    }
 }
 
 /// A layer of walls that has a tile everywhere has one for open ground too.

@@ -15,12 +15,11 @@ const DECORATION: &str = "top deco decor decoration decal detail shadow overlay 
 /// With one of these, it stops something other than a walker.
 const NOT_FOR_WALKERS: &str =
     "sensor trigger camera light sight view vision bullet projectile enemy hurt damage";
-const OVERHEAD: &str = "above over overhead roof canopy ceiling";
 /// What may stand beside the word that matters in a property's name.
 const PROPERTY_FILLERS: &str =
     "is has can ge tile layer player movement move enable enabled flag cell type body object";
 /// The same in a marker's name.
-const MARKER_FILLERS: &str = "spawn spawner spawning point start starting pos position location marker entity object layer tile one the default initial";
+const MARKER_FILLERS: &str = "spawn spawner spawning point start starting pos position location marker entity object layer tile one the main default initial";
 const ENEMIES: &str =
     "enemy enemie monster mob zombie skeleton goblin slime ghost boss baddie creep";
 const TREASURE: &str = "chest coin gem loot gold diamond collectible collectable pickup goal";
@@ -108,11 +107,6 @@ impl Words {
 
     pub fn is_cost(&self) -> bool {
         matches!(self.without("move movement walk path tile travel terrain")[..], ["cost"])
-    }
-
-    /// Whether a layer of this name is drawn over the units' heads.
-    pub fn is_overhead(&self) -> bool {
-        self.0.first().is_some_and(|word| has(OVERHEAD, word)) && self.blocks().is_none()
     }
 
     /// The name without the words that any marker's may have.

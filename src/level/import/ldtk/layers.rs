@@ -16,15 +16,13 @@ use std::{collections::HashMap, path::Path};
 
 pub(super) struct Reader<'a> {
     map: Map,
-    project: &'a Path,
-    open: Open<'a>,
     tilesets: HashMap<i64, &'a Tileset>,
     layers: HashMap<i64, &'a schema::LayerDefinition>,
     /// What is written on each tile, by its tileset and its id.
     labels: HashMap<(i64, u32), Labels>,
     /// The number of each rectangle of a tileset, as a tile or as an entity's picture.
     numbers: HashMap<(i64, UVec2, UVec2, bool), usize>,
-    images: Images,
+    images: Images<'a>,
     has_tiles: bool,
 }
 
@@ -62,13 +60,11 @@ impl<'a> Reader<'a> {
         let layers = defs.layers.iter().map(|it| (it.uid, it)).collect();
         Self {
             map,
-            project,
-            open,
             tilesets,
             layers,
             labels,
             numbers: HashMap::new(),
-            images: Images::default(),
+            images: Images::new(project, open),
             has_tiles: false,
         }
     }
@@ -268,7 +264,7 @@ impl<'a> Reader<'a> {
     }
 
     fn sprite(&mut self, name: &str, corner: UVec2, size: UVec2) -> Option<Sprite> {
-        let (file, _) = self.images.get(beside(self.project, name), self.open);
+        let (file, _) = self.images.get(beside(self.images.map, name));
         (size.min_element() > 0)
             .then(|| Sprite::new(Ink::Image { file, corner, transparent: None }, size))
     }

@@ -31,7 +31,7 @@ pub(super) fn read(source: &Source, reading: Reading) -> Result<Map, LevelError>
     let map = match level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none()) {
         Some(name) => {
             let path = beside(source.path(), name);
-            let bytes = needed(&path, reading)?;
+            let (path, bytes) = needed(source.path(), &path, reading)?;
             let own = Source::decode(&path, &bytes)?;
             read_level(source, &own, &json::parse(&own, own.text())?, &defs, reading)
         }

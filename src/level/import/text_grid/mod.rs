@@ -35,7 +35,8 @@ pub(super) fn read(source: &Source, text: &str) -> Result<Map, LevelError> {
         cells.resize(cells.len() + width - length, 0);
     }
     let is_numeric = symbols.names.iter().all(|name| name.parse::<f64>().is_ok());
-    if !is_numeric && !looks_like_a_map(&cells, symbols.names.len()) {
+    let is_rectangle = widths.len() > 1 && widths.iter().all(|&length| length == width);
+    if !is_numeric && !is_rectangle && !looks_like_a_map(&cells, symbols.names.len()) {
         return Err(unknown(source));
     }
     // Where a space or an empty cell is floor, nobody types those at the end of a row.
@@ -108,7 +109,7 @@ impl Symbols {
         if let Some(&number) = self.numbers.get(word) {
             return number;
         }
-        let name = name(if form == Cells::Characters { word } else { rows::unquoted(word) });
+        let name = name(if let Cells::PartedBy(_) = form { rows::unquoted(word) } else { word });
         let number = self.numbers.get(&*name).copied().unwrap_or_else(|| {
             self.names.push(name.to_string());
             self.names.len() as u32

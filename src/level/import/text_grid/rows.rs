@@ -17,6 +17,8 @@ const BRACKETS: [char; 6] = ['[', ']', '{', '}', '(', ')'];
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cells {
     Characters,
+    /// With a space after each, though a space may be one too.
+    Spaced,
     /// A space stands for any run of them.
     PartedBy(char),
 }
@@ -27,6 +29,7 @@ impl Cells {
         let most = Grid::MAX_SIDE as usize + 1;
         match self {
             Self::Characters => row.chars().count(),
+            Self::Spaced => row.trim_end().chars().count().div_ceil(2),
             Self::PartedBy(' ') => row.split_whitespace().take(most).count(),
             Self::PartedBy(gap) => match row.trim_end_matches([gap, ' ']) {
                 "" => 0,
@@ -39,6 +42,7 @@ impl Cells {
     pub fn for_each<'a>(self, row: &'a str, most: usize, take: impl FnMut(&'a str)) {
         match self {
             Self::Characters => row.split_inclusive(|_| true).take(most).for_each(take),
+            Self::Spaced => row.split_inclusive(|_| true).step_by(2).take(most).for_each(take),
             Self::PartedBy(' ') => row.split_whitespace().take(most).for_each(take),
             Self::PartedBy(gap) => row.split([gap]).take(most).map(str::trim_ascii).for_each(take),
         }
@@ -96,7 +100,7 @@ impl<'a> Rows<'a> {
         if !is_listed && !are_strings {
             found.drop_prose(source);
         }
-        if cells == Cells::Characters && !are_strings {
+        if !matches!(cells, Cells::PartedBy(_)) && !are_strings {
             let indent = found.rows.iter().filter(|row| !row.trim().is_empty());
             let indent = indent
                 .map(|row| row.len() - row.trim_ascii_start().len())
@@ -112,69 +116,80 @@ impl<'a> Rows<'a> {
 
     /// Keeps the first run of lines that are no title, size or comment.
     fn drop_prose(&mut self, source: &Source) {
-        let (cells, lines) = (self.cells, std::mem::take(&mut self.rows));
-        let count = |line: &str| {
-            cells.count(if cells == Cells::Characters { line.trim_end() } else { line })
-        };
-        let width = commonest(lines.iter().map(|line| count(line)).filter(|&count| count > 0));
-        let is_numeric = |line: &str| {
-            !line.bytes().take(SAMPLE).any(|it| it.is_ascii_alphabetic() && !b"eE".contains(&it))
-        };
-        let are_numeric = lines
-            .get(lines.len() / 2)
-            .is_some_and(|line| is_numeric(line) && line.contains(|it: char| it.is_ascii_digit()));
-        let is_prose = |line: &str| {
-            let is_size = line.len() < 24
-                && line
-                    .split([' ', ',', '\t', ';', 'x'])
-                    .all(|it| it.bytes().all(|it| it.is_ascii_digit()));
-            let is_short_size = is_size
-                && count(line) != width
-                && (2 * count(line) <= width || !self.cells_are_digits(are_numeric, line));
-            let is_fence = line.contains("\"\"\"") || line.contains("'''") || line.contains("```");
-            is_short_size
-                || is_fence
-                || match cells {
-                    Cells::Characters => {
-                        has_a_word(line)
-                            && (count(line) != width
-                                || are_numeric
-                                || line.contains(|it: char| it.is_ascii_lowercase())
-                                    && line.contains(' ')
-                                    && !line.contains('#'))
-                    }
-                    _ => {
-                        (!cells.fits(line) && count(line) != width)
-                            || (are_numeric && has_a_word(line))
-                            || (are_numeric && !line.contains(|it: char| it.is_ascii_digit()))
-                    }
-                }
-        };
+        let usual = UsualRow::of(&self.rows, self.cells);
+        let is_blank = |line: &&str| usual.count(line) == 0;
         // A row of empty cells, or of as many spaces as the map is wide, is open ground.
-        let is_blank = |line: &str| count(line) == 0;
-        let is_row = |line: &str| {
-            !is_blank(line) || (!are_numeric && line.len() + 1 >= width && !line.is_empty())
-        };
-        let mut lines = lines.into_iter().filter(|line| is_row(line));
-        let mut rows = Vec::from_iter(
-            lines
-                .by_ref()
-                .skip_while(|line| is_blank(line) || is_prose(line))
-                .take_while(|line| is_blank(line) || !is_prose(line)),
-        );
-        while rows.pop_if(|line| is_blank(line)).is_some() {}
-        if let Some(next) = lines.find(|line| !is_blank(line) && !is_prose(line)) {
+        let is_ground = |line: &&str| !usual.is_numeric && line.len() + 1 >= usual.width.max(2);
+        let mut lines = std::mem::take(&mut self.rows)
+            .into_iter()
+            .filter(|line| !is_blank(line) || is_ground(line));
+        let is_row = |line: &&str| !is_blank(line) && !usual.is_prose(line);
+        let rows = lines.by_ref().skip_while(|line| !is_row(line));
+        self.rows = rows.take_while(|line| is_blank(line) || is_row(line)).collect();
+        while self.rows.pop_if(|line| is_blank(line)).is_some() {}
+        if let Some(next) = lines.find(is_row) {
             let (line, _) = source.error_in(next, "").position().unwrap_or_default();
             self.notes
                 .push(format!("another grid begins on line {line}, and only the first is read"));
         }
-        self.rows = rows;
+    }
+}
+
+/// What most lines of a file are like.
+struct UsualRow {
+    cells: Cells,
+    width: usize,
+    is_numeric: bool,
+}
+
+impl UsualRow {
+    fn of(lines: &[&str], cells: Cells) -> Self {
+        let mut usual = Self { cells, width: 0, is_numeric: false };
+        let filled = Vec::from_iter(
+            lines.iter().map(|line| (line, usual.count(line))).filter(|it| it.1 > 0),
+        );
+        usual.width = commonest(filled.iter().map(|&(_, count)| count));
+        usual.is_numeric = filled.get(filled.len() / 2).is_some_and(|(line, _)| {
+            has_a_digit(line)
+                && line
+                    .bytes()
+                    .take(SAMPLE)
+                    .all(|it| !it.is_ascii_alphabetic() || b"eE".contains(&it))
+        });
+        usual
     }
 
-    /// Whether a line of digits could be a row, though one of the wrong length.
-    fn cells_are_digits(&self, are_numeric: bool, line: &str) -> bool {
-        are_numeric && (self.cells != Cells::Characters || !line.contains([' ', ',', '\t']))
+    fn count(&self, line: &str) -> usize {
+        self.cells.count(if let Cells::PartedBy(_) = self.cells { line } else { line.trim_end() })
     }
+
+    fn is_prose(&self, line: &str) -> bool {
+        let is_odd = self.count(line) != self.width;
+        let is_fence = ["\"\"\"", "'''", "```"].iter().any(|fence| line.contains(fence));
+        let is_title = match self.cells {
+            Cells::PartedBy(_) if self.is_numeric => has_a_word(line) || !has_a_digit(line),
+            Cells::PartedBy(_) => is_odd && !self.cells.fits(line),
+            _ => {
+                has_a_word(line)
+                    && (is_odd || self.is_numeric || !line.contains('#') && line.contains(' '))
+            }
+        };
+        is_fence || is_title || (is_odd && self.is_size(line))
+    }
+
+    /// Whether it is a few numbers, such as `10 20`, that can't be a row which is a little short.
+    fn is_size(&self, line: &str) -> bool {
+        let is_numbers = line.len() < 24
+            && has_a_digit(line)
+            && line.chars().all(|it| it.is_ascii_digit() || " ,\t;x".contains(it));
+        let has_other_gaps =
+            self.cells == Cells::Characters && line.trim().contains([' ', ',', '\t']);
+        is_numbers && (2 * self.count(line) <= self.width || !self.is_numeric || has_other_gaps)
+    }
+}
+
+fn has_a_digit(line: &str) -> bool {
+    line.contains(|it: char| it.is_ascii_digit())
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
@@ -248,6 +263,10 @@ fn form(lines: &[&str]) -> Cells {
     let has_runs = sample
         .iter()
         .any(|line| line.len() == length && line.len() > 2 && !line.contains(char::is_whitespace));
+    let is_spaced = |line: &&str| line.chars().skip(1).step_by(2).all(|it| it == ' ');
+    if sample.iter().all(is_spaced) && sample.iter().any(|line| line.contains("   ")) {
+        return Cells::Spaced;
+    }
     let forms = [',', ';', '\t', ' '].map(Cells::PartedBy).into_iter();
     let mut forms = forms.filter(|&form| form != Cells::PartedBy(' ') || !has_runs);
     forms

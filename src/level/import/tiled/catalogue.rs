@@ -16,7 +16,9 @@ const MAX_TILES: u32 = 1 << 20;
 pub(super) struct Catalogue<'a> {
     reading: Reading<'a>,
     pub classes: Classes<'a>,
-    pub images: Images,
+    pub images: Images<'a>,
+    /// The first file that it needs and lacks.
+    pub lack: Option<LevelError>,
     cell: Vec2,
     /// The kinds in use, and the place of each one's tileset if it is in one.
     pub kinds: Vec<Kind>,
@@ -33,7 +35,8 @@ pub(super) struct Catalogue<'a> {
 
 impl<'a> Catalogue<'a> {
     pub fn new(map: &Element<'a>, cell: Vec2, reading: Reading<'a>) -> Result<Self, LevelError> {
-        let (images, tilesets, by_path, firsts, by_id, templates) = Default::default();
+        let images = Images::new(map.source.path(), reading.open);
+        let (lack, tilesets, by_path, firsts, by_id, templates) = Default::default();
         let (kinds, homes, by_number) =
             (vec![Kind::default()], vec![None], vec![0; MAX_TILES as usize + 2]);
         let classes = Classes::new(map.source.path(), reading);
@@ -41,6 +44,7 @@ impl<'a> Catalogue<'a> {
             reading,
             classes,
             images,
+            lack,
             cell,
             kinds,
             homes,
@@ -72,9 +76,9 @@ impl<'a> Catalogue<'a> {
             let tileset = match (&path, known) {
                 (_, Some(_)) => continue,
                 (None, _) => Tileset::read(element, &mut self.classes)?,
-                (Some(path), _) => match needed(path, self.reading) {
-                    Ok(bytes) => {
-                        with_root(path, &bytes, |root| Tileset::read(root, &mut self.classes))?
+                (Some(path), _) => match needed(self.images.map, path, self.reading) {
+                    Ok((path, bytes)) => {
+                        with_root(&path, &bytes, |root| Tileset::read(root, &mut self.classes))?
                     }
                     Err(error) => Tileset::lost(path, error),
                 },
@@ -102,15 +106,13 @@ impl<'a> Catalogue<'a> {
             return known;
         }
         let (mut kind, is_known) = match place {
-            Some((tileset, id)) => {
-                self.tilesets[tileset].kind(id, self.cell, &mut self.images, self.reading.open)
-            }
+            Some((tileset, id)) => self.tilesets[tileset].kind(id, self.cell, &mut self.images),
             None => (Kind { name: format!("none/{number}"), ..Kind::default() }, false),
         };
         kind.labels = self.classes.complete(kind.labels);
         let home = place.map(|(tileset, _)| tileset).filter(|_| is_known);
         if let Some(error) = home.and_then(|home| self.tilesets[home].missing.as_ref()) {
-            self.classes.doubt.get_or_insert_with(|| error.clone());
+            self.lack.get_or_insert_with(|| error.clone());
         }
         self.by_id.extend(place.map(|place| (place, self.kinds.len() as Cell)));
         self.homes.push(home);
@@ -148,8 +150,8 @@ impl<'a> Catalogue<'a> {
 
     fn template(&mut self, path: PathBuf) -> Result<Draft, LevelError> {
         if !self.templates.contains_key(&path) {
-            let draft = match needed(&path, self.reading) {
-                Ok(bytes) => with_root(&path, &bytes, |root| {
+            let draft = match needed(self.images.map, &path, self.reading) {
+                Ok((path, bytes)) => with_root(&path, &bytes, |root| {
                     let object = root
                         .child("object")
                         .ok_or_else(|| root.error("the template has no object"))?;
@@ -166,7 +168,7 @@ impl<'a> Catalogue<'a> {
                     Ok(draft)
                 })?,
                 Err(error) => {
-                    self.classes.doubt.get_or_insert(error);
+                    self.lack.get_or_insert(error);
                     Draft::default()
                 }
             };
@@ -178,7 +180,7 @@ impl<'a> Catalogue<'a> {
     /// A warning for each tileset that is missing, if that is no reason to stop.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let missing = self.tilesets.iter().filter_map(|tileset| tileset.missing.as_ref());
-        let others = missing.filter(|&error| Some(error) != self.classes.doubt.as_ref());
+        let others = missing.filter(|&error| Some(error) != self.lack.as_ref());
         others.map(|error| format!("the tileset {} can't be read", error.file().display()))
     }
 }

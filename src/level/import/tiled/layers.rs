@@ -48,7 +48,6 @@ pub(super) fn read<'a>(root: &Element<'a>, reading: Reading<'a>) -> Result<Map, 
         map,
         projection,
         catalogue,
-        reading,
         blocks: cells.layers.into_iter(),
         room: 16 * MAX_OBJECTS,
     };
@@ -57,7 +56,7 @@ pub(super) fn read<'a>(root: &Element<'a>, reading: Reading<'a>) -> Result<Map, 
     let Reader { mut map, mut catalogue, .. } = reader;
     map.properties = catalogue.classes.labels(root).properties;
     map.notes.extend(catalogue.notes());
-    (map.kinds, map.doubt) = (catalogue.kinds, catalogue.classes.doubt);
+    (map.kinds, map.doubt, map.lack) = (catalogue.kinds, catalogue.classes.doubt, catalogue.lack);
     if view == View::Above {
         let (order, background) = (
             root.get("renderorder").unwrap_or_default(),
@@ -81,7 +80,6 @@ struct Reader<'a> {
     map: Map,
     projection: Projection,
     catalogue: Catalogue<'a>,
-    reading: Reading<'a>,
     blocks: std::vec::IntoIter<Block>,
     /// How many more corners and properties objects may have. Templates and classes multiply them.
     room: usize,
@@ -154,7 +152,7 @@ impl Reader<'_> {
         image: &Image,
         offset: Vec2,
     ) -> Result<Content, LevelError> {
-        let sprite = Some(image.whole(&mut self.catalogue.images, self.reading.open));
+        let sprite = Some(image.whole(&mut self.catalogue.images));
         let repeats = IVec2::from(
             ["repeatx", "repeaty"].map(|name| i32::from(layer.flag(name) == Some(true))),
         );

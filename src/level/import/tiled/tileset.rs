@@ -13,7 +13,6 @@ use crate::level::{
         images::Images,
         map::{Kind, Labels, Shape},
     },
-    source::Open,
 };
 use glam::{Affine2, UVec2, Vec2};
 use std::{
@@ -73,8 +72,8 @@ impl Image {
     }
 
     /// A sprite of all of it. The file's own size counts, as it does in Tiled.
-    pub fn whole(&self, images: &mut Images, open: Open) -> Sprite {
-        let (file, size) = images.get(self.path.clone(), open);
+    pub fn whole(&self, images: &mut Images) -> Sprite {
+        let (file, size) = images.get(self.path.clone());
         Sprite::new(
             Ink::Image { file, corner: UVec2::ZERO, transparent: self.transparent },
             size.unwrap_or(self.stated_size),
@@ -155,11 +154,11 @@ impl Tileset {
     }
 
     /// One of its tiles on a map whose cells have this size, and whether it has such a tile.
-    pub fn kind(&self, id: u32, cell: Vec2, images: &mut Images, open: Open) -> (Kind, bool) {
+    pub fn kind(&self, id: u32, cell: Vec2, images: &mut Images) -> (Kind, bool) {
         let tile = self.tiles.get(&id);
         // An animated tile shows its first frame.
         let (mut sprite, is_known) =
-            self.sprite(tile.and_then(|tile| tile.first_frame).unwrap_or(id), images, open);
+            self.sprite(tile.and_then(|tile| tile.first_frame).unwrap_or(id), images);
         let pixels = sprite.map_or(cell, |sprite| sprite.drawn_size);
         if let Some(sprite) = &mut sprite {
             let mut scale = Vec2::ONE;
@@ -184,18 +183,18 @@ impl Tileset {
         (kind, is_known || tile.is_some() || self.missing.is_some())
     }
 
-    fn sprite(&self, id: u32, images: &mut Images, open: Open) -> (Option<Sprite>, bool) {
+    fn sprite(&self, id: u32, images: &mut Images) -> (Option<Sprite>, bool) {
         if let Some((image, corner, size)) =
             self.tiles.get(&id).and_then(|tile| tile.image.as_ref())
         {
-            let whole = image.whole(images, open);
+            let whole = image.whole(images);
             let size = if size.min_element() == 0 { whole.size } else { *size };
             return (Some(cut(whole, *corner, size.max(UVec2::ONE))), true);
         }
         let Some(Sheet { image, tile_size, margin, spacing, columns }) = &self.sheet else {
             return (None, false);
         };
-        let whole = image.whole(images, open);
+        let whole = image.whole(images);
         let count = (whole.size.saturating_add(UVec2::splat(*spacing)))
             .saturating_sub(UVec2::splat(*margin))
             / (*tile_size + *spacing);
