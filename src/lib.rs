@@ -21,7 +21,11 @@ pub mod motion;
 pub mod search;
 mod work;
 
-mod output;
+#[cfg_attr(
+    not(feature = "game"),
+    expect(dead_code, reason = "only the game keeps files of its own")
+)]
+mod storage;
 
 #[cfg(feature = "plugin")]
 pub mod agents;
@@ -32,6 +36,9 @@ mod jobs;
 #[cfg(feature = "game")]
 #[doc(hidden)]
 pub mod game;
+#[cfg(feature = "lesson")]
+#[doc(hidden)]
+pub mod lesson;
 #[cfg(feature = "plugin")]
 #[doc(hidden)]
 pub mod rules;

@@ -1,7 +1,8 @@
 //! `orcstar check`: validates levels, and warns of what is probably a mistake.
 
 use super::choice_args::ChoiceArgs;
-use crate::level::{Import, Level, LevelError, LevelOrGraph, MarkerKind, Role, Symbol, printable};
+use crate::lesson::Contents;
+use crate::level::{Import, Level, LevelError, MarkerKind, Role, Symbol, printable};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
@@ -79,8 +80,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // A closed pipe must not stop the checking: the exit status is the answer.
     let mut printed = Ok(());
     for path in &args.levels {
-        match LevelOrGraph::load(path, args.choice.choice().as_ref()) {
-            Ok(LevelOrGraph::Graph(file)) => {
+        match Contents::load(path, args.choice.choice().as_ref()).map(|(contents, _)| contents) {
+            Ok(Contents::Graph(file)) => {
                 let (nodes, roads) = (file.graph.places().len(), file.graph.roads().len());
                 let file = path.display().to_string();
                 if !args.json {
@@ -91,7 +92,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
                     .graphs
                     .push(serde_json::json!({"file": file, "nodes": nodes, "roads": roads}));
             }
-            Ok(LevelOrGraph::Level(level)) => {
+            Ok(Contents::Level(level)) => {
                 let summary = Summary::new(path, &level);
                 if !args.json {
                     let lines = level.import().into_iter().flat_map(|it| it.lines(level.legend()));

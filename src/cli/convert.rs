@@ -2,8 +2,9 @@
 
 use super::choice_args::{self, ChoiceArgs};
 use crate::{
-    level::{LevelOrGraph, printable},
-    output::{named, whole},
+    lesson::Contents,
+    level::printable,
+    storage::{self, named},
 };
 use anyhow::{Context, bail, ensure};
 use std::{
@@ -37,8 +38,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let name = args.level.display();
-    let LevelOrGraph::Level(level) =
-        LevelOrGraph::load(&args.level, args.choice.choice().as_ref())?
+    let Contents::Level(level) = Contents::load(&args.level, args.choice.choice().as_ref())?.0
     else {
         bail!("{name}: this is a graph, which is already our TOML and has no tiles");
     };
@@ -78,7 +78,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         plain.to_toml()
     };
     match out {
-        Some(out) => whole::write(out, text.as_bytes())
+        Some(out) => storage::write(out, text.as_bytes())
             .with_context(|| format!("{} can't be written", out.display()))?,
         None => stdout().write_all(text.as_bytes())?,
     }

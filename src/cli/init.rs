@@ -27,8 +27,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             return Ok(ExitCode::from(130));
         }
         let path = args.dir.join(path);
-        let is_new =
-            assets::write_new(&path, contents).with_context(|| path.display().to_string())?;
+        let is_new = crate::storage::write_new(&path, contents)
+            .with_context(|| path.display().to_string())?;
         *(if is_new { &mut written } else { &mut kept }) += 1;
     }
     let folder = printable(args.dir.display());

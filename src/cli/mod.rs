@@ -42,7 +42,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Find a route on a level or a graph, and show it
-    Path(path::Args),
+    Path(Box<path::Args>),
     /// Validate levels, say what was taken for their walls, and warn of what is cut off
     Check(check::Args),
     /// Write a level of any format as our TOML
@@ -77,7 +77,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     match cli.command {
-        Some(Command::Path(args)) => path::run(args),
+        Some(Command::Path(args)) => path::run(*args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Bench(args)) => bench::run(args),

@@ -5,8 +5,8 @@ use crate::{
     agents::{Agent, Body, Searches},
     grid::Tile,
     level::{Level, read_file, source::read_bytes},
-    output::named,
     rules::{Player, Simulation, TICK_RATE},
+    storage::named,
 };
 use anyhow::{Context, ensure};
 use bevy::{log::LogPlugin, prelude::*};

@@ -8,7 +8,7 @@
 //! - `draw` shows the terrain, the units and their routes, and `map_art` such a map's own art;
 //! - `hud` lays the panels over them, and `sound` is heard;
 //! - `inspector` takes over the window to show a search step by step;
-//! - `data` keeps the progress.
+//! - `data` keeps the progress, and `sharing` takes files and links in and out of a browser.
 
 pub mod chooser;
 pub mod data;
@@ -20,15 +20,21 @@ pub mod inspector;
 mod launch;
 mod map_art;
 pub mod play;
+#[cfg(not(target_family = "wasm"))]
 mod screenshot;
+pub mod sharing;
 mod sound;
 pub mod view;
 
+#[cfg(not(target_family = "wasm"))]
 pub use launch::{Launch, app};
 
 use crate::rules::{self, ApplyLevel};
 use bevy::{input::InputSystems, prelude::*};
 use bevy_egui::EguiPreUpdateSet;
+
+/// Whether this is the build for a browser.
+const IN_BROWSER: bool = cfg!(target_family = "wasm");
 
 /// What the player is doing.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,6 +80,8 @@ pub fn logic(app: &mut App) {
             play::plugin,
             editor::plugin,
             chooser::plugin,
+            inspector::plugin,
+            sharing::plugin,
             data::plugin,
         ));
 }
@@ -81,5 +89,5 @@ pub fn logic(app: &mut App) {
 /// Everything on screen.
 fn presentation(app: &mut App) {
     app.add_plugins((draw::plugin, map_art::plugin, hud::plugin, editor::panels));
-    app.add_plugins((chooser::panels, inspector::plugin));
+    app.add_plugins((chooser::panels, inspector::panels));
 }

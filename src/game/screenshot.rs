@@ -1,7 +1,7 @@
 //! Saves one settled frame, and exits.
 
 use super::{draw::Unfinished, files::LevelFile, inspector::Inspector};
-use crate::output::{named, whole};
+use crate::storage::{self, named};
 use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
@@ -19,7 +19,7 @@ const SETTLING_FRAMES: u32 = 20;
 pub(super) fn check(path: &Path, inputs: impl Iterator<Item = PathBuf>) -> io::Result<()> {
     named::refuse_inputs(path, inputs)?;
     format_of(path)?;
-    if named::is_dash(path) { Ok(()) } else { whole::check(path) }
+    if named::is_dash(path) { Ok(()) } else { storage::check(path) }
 }
 
 pub(super) fn plugin(path: PathBuf) -> impl Plugin {
@@ -51,7 +51,7 @@ fn write(frame: &Image, path: &Path) -> io::Result<()> {
     pixels.write_to(&mut Cursor::new(&mut bytes), format_of(path)?).map_err(io::Error::other)?;
     let written = match named::is_dash(path) {
         true => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()),
-        false => whole::write(path, &bytes),
+        false => storage::write(path, &bytes),
     };
     // A reader such as `file` has seen all that it wants.
     written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })

@@ -20,8 +20,8 @@ use std::{
     time::Duration,
 };
 
-/// Where background work runs: on Bevy's task pools by default, and in a browser for 4 ms of each
-/// frame. Insert another before the first update to choose.
+/// Where background work runs: on Bevy's task pools by default, and in a browser for up to 4 ms of
+/// each frame. Insert another before the first update to choose.
 #[derive(Resource, Clone)]
 pub struct Jobs {
     queue: Arc<Mutex<Queue>>,
@@ -42,7 +42,8 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 impl Jobs {
-    /// Uses no other thread: each frame ends with work for this long, and for one slice at least.
+    /// Uses no other thread: each frame ends with work for up to this long, and for one slice at
+    /// least.
     pub fn in_frames(budget: Duration) -> Self {
         Self { queue: default(), frame_budget: Some(budget) }
     }
@@ -111,10 +112,14 @@ fn task_pool(pool: Pool) -> &'static TaskPool {
 }
 
 fn work_in_frame(jobs: Res<Jobs>) {
-    if let Some(budget) = jobs.frame_budget {
-        let began = Instant::now();
-        while jobs.run_slice(None) && began.elapsed() < budget {}
+    let Some(budget) = jobs.frame_budget else { return };
+    // It stops while there is still time for a long slice.
+    let (began, mut spent, mut longest) = (Instant::now(), None, budget / 4);
+    while spent.is_none_or(|spent| spent + longest < budget) && jobs.run_slice(None) {
+        let before = spent.replace(began.elapsed()).unwrap_or_default();
+        longest = longest.max(spent.unwrap_or_default() - before);
     }
+    spent.inspect(|spent| trace!("jobs took {} µs", spent.as_micros()));
 }
 
 #[cfg(test)]

@@ -100,6 +100,14 @@ impl Level {
         self.with_map(rows, markers, Tile::default()).expect("a level is within limits")
     }
 
+    /// The same ground and costs, with nobody on it.
+    #[cfg(feature = "lesson")]
+    pub(crate) fn bare(&self) -> Self {
+        let mut bare = Self { markers: Arc::default(), ..self.clone() };
+        bare.inherit_tracks(&self.tracks, Tile::default());
+        bare.plain()
+    }
+
     /// This level on another map, in which its own top left tile is at `corner`.
     fn with_map(
         &self,

@@ -36,6 +36,9 @@ struct Document {
     nodes: Spanned<Vec<NodeLine>>,
     #[serde(default)]
     roads: Vec<RoadLine>,
+    /// The inspector reads this.
+    #[serde(rename = "lesson")]
+    _lesson: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -101,26 +104,6 @@ impl GraphFile {
         let start = document.start.map(|name| reader.node(&name)).transpose()?;
         let goal = document.goal.map(|name| reader.node(&name)).transpose()?;
         Ok(Self { name: document.name, hint: document.hint, graph: reader.graph, start, goal })
-    }
-}
-
-/// What a command's file turned out to hold.
-#[cfg(feature = "cli")]
-pub(crate) enum LevelOrGraph {
-    Level(super::Level),
-    Graph(GraphFile),
-}
-
-#[cfg(feature = "cli")]
-impl LevelOrGraph {
-    pub(crate) fn load(path: &Path, choice: Option<&super::Choice>) -> Result<Self, LevelError> {
-        let bytes = read_bytes(path)?;
-        match GraphFile::is_graph(&bytes) {
-            true => GraphFile::from_bytes(path, &bytes).map(Self::Graph),
-            false => {
-                super::Level::with_assets(path, &bytes, &super::read_file, choice).map(Self::Level)
-            }
-        }
     }
 }
 

@@ -140,3 +140,21 @@ impl Default for EnemyKind {
         }
     }
 }
+
+#[cfg(feature = "lesson")]
+impl Look {
+    /// Its column and row in `tiles.png`.
+    pub(crate) const fn cell(self) -> (u32, u32) {
+        match self {
+            Self::Grass => (0, 0),
+            Self::Road => (1, 0),
+            Self::Mud => (2, 0),
+            Self::Shallows => (3, 0),
+            Self::DeepWater => (4, 0),
+            Self::Wall => (5, 0),
+            Self::Tree => (6, 0),
+            Self::Gate => (5, 2),
+            Self::Bush => (6, 2),
+        }
+    }
+}

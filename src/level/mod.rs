@@ -21,12 +21,13 @@ mod scenario;
 pub(crate) mod source;
 mod symbol;
 mod toml_file;
-mod toml_text;
-mod tracks;
-mod values;
+pub(crate) mod toml_text;
+pub(crate) mod tracks;
+pub(crate) mod values;
 mod warnings;
 mod write;
 
+pub use crate::storage::{MAX_FILE_BYTES, read_file};
 pub use edit::Span;
 pub use error::LevelError;
 #[cfg(feature = "tiled")]
@@ -34,14 +35,11 @@ pub(crate) use error::printable;
 #[cfg(feature = "cli")]
 pub(crate) use error::spelt_out;
 pub use graph_file::GraphFile;
-#[cfg(feature = "cli")]
-pub(crate) use graph_file::LevelOrGraph;
 #[cfg(feature = "tiled")]
 pub use import::{Import, Meaning, Part, PartKind, Reason};
 pub use kinds::{Behaviour, Colour, EnemyKind, Look, Role, TerrainKind};
 pub use legend::Legend;
 pub use model::{Costs, Level, Marker};
 pub use scenario::{Patch, Problem, Scenario};
-pub use source::{MAX_FILE_BYTES, read_file};
 pub use symbol::{MarkerKind, Symbol, Terrain};
 pub use {choice::Choice, formats::Format};

@@ -2,9 +2,10 @@
 
 use super::{
     Choice, Format, Legend, Level, LevelError, moving_ai,
-    source::{Open, Source, list_folder, read_bytes, read_file, unreadable},
+    source::{Open, Source, read_bytes, unreadable},
     toml_file,
 };
+use crate::storage::{self, read_file};
 use std::{
     cell::RefCell,
     collections::BTreeSet,
@@ -36,7 +37,7 @@ impl Level {
     pub fn load_choosing(path: impl AsRef<Path>, choice: &Choice) -> Result<Self, LevelError> {
         let reading = Reading {
             open: &read_file,
-            list: &list_folder,
+            list: &storage::list,
             legend: &Legend::built_in(),
             choice: Some(choice),
         };
@@ -61,7 +62,7 @@ impl Level {
 
     /// Reads a level as the game does: over the symbols in `assets/`, if the working directory has
     /// any. That file is then one of its sources, whether or not it exists.
-    #[cfg(any(feature = "cli", feature = "game"))]
+    #[cfg(feature = "lesson")]
     pub(crate) fn with_assets(
         path: &Path,
         bytes: &[u8],
@@ -71,12 +72,12 @@ impl Level {
         let symbols = Path::new(Legend::PATH);
         let legend = match open(symbols) {
             Ok(bytes) => Legend::built_in().changed_by(symbols, &bytes).map(Into::into),
-            Err(_) if !symbols.exists() => Ok(Legend::built_in()),
+            Err(_) if !storage::exists(symbols) => Ok(Legend::built_in()),
             Err(error) => Err(unreadable(symbols, &error)),
         };
         let with_symbols = |sources: &[PathBuf]| [sources, &[symbols.into()]].concat();
         match legend.and_then(|legend| {
-            Reading { open, list: &list_folder, legend: &legend, choice }.level(path, bytes)
+            Reading { open, list: &storage::list, legend: &legend, choice }.level(path, bytes)
         }) {
             Ok(level) => Ok(Self { sources: with_symbols(&level.sources), ..level }),
             Err(error) => Err(error.clone().with_sources(with_symbols(error.sources()))),
@@ -85,8 +86,13 @@ impl Level {
 
     /// Reads a level from the contents of the file at `path`.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, LevelError> {
-        Reading { open: &read_file, list: &list_folder, legend: &Legend::built_in(), choice: None }
-            .level(path.as_ref(), bytes)
+        Reading {
+            open: &read_file,
+            list: &storage::list,
+            legend: &Legend::built_in(),
+            choice: None,
+        }
+        .level(path.as_ref(), bytes)
     }
 }
 

@@ -1,50 +1,21 @@
 //! What every reader shares: a file's bytes as text, errors that point into it, and TOML.
 
 use super::LevelError;
-use crate::grid::Grid;
+use crate::{grid::Grid, storage::read_file};
 use serde::Deserialize;
 use std::{
     borrow::Cow,
     fmt::Display,
-    fs::File,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
 };
-
-/// The size of the largest file that any reader takes.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// The most TOML that is parsed, as the parser reserves several times its input. The largest map
 /// fits, with room for indentation.
 const MAX_TOML_BYTES: usize = 40 << 20;
 
 /// Gives the contents of the file at a path.
-pub(crate) type Open<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
-
-/// Reads a whole file, unless it is larger than [`MAX_FILE_BYTES`].
-pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = path.metadata()?;
-    if metadata.is_dir() {
-        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"));
-    }
-    let mut bytes = Vec::new();
-    if metadata.len() <= MAX_FILE_BYTES {
-        bytes.try_reserve_exact(metadata.len() as usize)?;
-        // A pipe has no length to ask for.
-        File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    }
-    if metadata.len().max(bytes.len() as u64) > MAX_FILE_BYTES {
-        let cause = format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
-    }
-    Ok(bytes)
-}
-
-/// The paths of the files in a folder, or none if it can't be listed.
-pub(crate) fn list_folder(folder: &Path) -> Vec<PathBuf> {
-    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| folder.join(entry.file_name())).collect()
-}
+pub type Open<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 /// The file that `file` means by `name`, which may have been written on Windows.
 pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
@@ -52,7 +23,7 @@ pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
 }
 
 /// A path as editors resolve it: `..` undoes the folder before it, whatever is on the disk.
-pub(super) fn tidy(path: &Path) -> PathBuf {
+pub(crate) fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         if part.as_os_str() == ".." && tidy.file_name().is_some() {
@@ -96,7 +67,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         self.path
     }
 

@@ -36,6 +36,9 @@ pub(super) struct Document {
     enemy: Named<EnemyTable>,
     #[serde(default)]
     key: Named<KeyTable>,
+    /// The inspector reads this.
+    #[serde(rename = "lesson")]
+    _lesson: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]

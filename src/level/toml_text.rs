@@ -1,4 +1,4 @@
-//! What can be told of TOML without parsing it, which takes much memory and stops at a mistake.
+//! TOML as text. Parsing it takes much memory, stops at a mistake and forgets the comments.
 
 use super::{LevelError, source::Source};
 use toml_parser::lexer::TokenKind;
@@ -50,6 +50,12 @@ pub(super) fn is_graph(source: &Source) -> bool {
     keys(source).find(is_telling).is_some_and(|(key, _)| key == "nodes" || key == "roads")
 }
 
+/// Whether it has a `[lesson]` table.
+#[cfg(feature = "lesson")]
+pub(crate) fn is_lesson(source: &Source) -> bool {
+    keys(source).any(|(key, rest)| key == "lesson" && rest.starts_with(['=', ']', '.']))
+}
+
 /// Refuses a level that would take far more memory to parse than any map needs.
 pub(super) fn check_size(source: &Source) -> Result<(), LevelError> {
     let Some(token) = toml_parser::Source::new(source.text()).lex().nth(MAX_TOKENS) else {
@@ -92,4 +98,15 @@ pub(super) fn fault_of_map(source: &Source) -> Option<LevelError> {
         _ => return None,
     };
     Some(source.error_in(value, cause).with_fix(MAP_SHAPE))
+}
+
+/// Sets a key of a file's table, and keeps the comment beside its old value.
+#[cfg(feature = "tiled")]
+pub(crate) fn set(table: &mut toml_edit::Table, key: &str, mut new: toml_edit::Item) {
+    match table.get(key).and_then(toml_edit::Item::as_value).zip(new.as_value_mut()) {
+        Some((old, new)) => *new.decor_mut() = old.decor().clone(),
+        // A table's key is spaced otherwise than a value's.
+        None => _ = table.remove(key),
+    }
+    table[key] = new;
 }

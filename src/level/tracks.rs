@@ -137,7 +137,7 @@ fn reading_order(tile: Tile) -> (i32, i32) {
 }
 
 /// Any spaces, brackets and arrows may lie between the numbers.
-pub(super) fn tiles_in(text: &str) -> Result<Vec<Tile>, String> {
+pub(crate) fn tiles_in(text: &str) -> Result<Vec<Tile>, String> {
     let is_gap = |it: char| it.is_whitespace() || "()[];>→".contains(it);
     let text = text.replace("->", " ");
     let words = text.split(|it| is_gap(it) || it == ',').filter(|word| !word.is_empty());

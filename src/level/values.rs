@@ -8,11 +8,11 @@ use std::{fmt::Display, ops::RangeInclusive};
 use toml::{Spanned, Value};
 
 /// A value as the file has it, and where.
-pub(super) type Written = Spanned<Value>;
+pub(crate) type Written = Spanned<Value>;
 
 impl Source<'_> {
     /// Says what `what` must be, in place of this value.
-    pub(super) fn must_be(
+    pub(crate) fn must_be(
         &self,
         what: impl Display,
         right: impl Display,
@@ -22,7 +22,7 @@ impl Source<'_> {
         self.error_at(value.span().start, format_args!("{what} must be {right}, not {written}"))
     }
 
-    pub(super) fn number(
+    pub(crate) fn number(
         &self,
         what: impl Display,
         range: RangeInclusive<f32>,
@@ -37,7 +37,7 @@ impl Source<'_> {
         )
     }
 
-    pub(super) fn count(
+    pub(crate) fn count(
         &self,
         what: &str,
         range: RangeInclusive<u8>,
@@ -50,12 +50,12 @@ impl Source<'_> {
         })
     }
 
-    pub(super) fn flag(&self, what: &str, value: &Written) -> Result<bool, LevelError> {
+    pub(crate) fn flag(&self, what: &str, value: &Written) -> Result<bool, LevelError> {
         let wrong = || self.must_be(what, "true or false, without quotes", value);
         value.get_ref().as_bool().ok_or_else(wrong)
     }
 
-    pub(super) fn colour(&self, value: &Written) -> Result<Colour, LevelError> {
+    pub(crate) fn colour(&self, value: &Written) -> Result<Colour, LevelError> {
         let digits = value.get_ref().as_str().map(|text| text.trim().trim_start_matches('#'));
         let digits = digits.filter(|it| it.len() == 6 && it.bytes().all(|b| b.is_ascii_hexdigit()));
         match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes) {
@@ -65,7 +65,7 @@ impl Source<'_> {
     }
 
     /// The meaning of one of some words, in either letter case.
-    pub(super) fn word<'a, T>(
+    pub(crate) fn word<'a, T>(
         &self,
         what: &str,
         words: impl IntoIterator<Item = (&'a str, T)>,

@@ -6,7 +6,7 @@ use super::{
     toml_file::{self, MapString},
     tracks::{tiles_in, write_list},
 };
-use crate::{grid::Tile, output};
+use crate::{grid::Tile, storage};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::path::Path;
 
@@ -59,11 +59,11 @@ impl Level {
             Some(original) => self.plain().splice(path, original)?,
             None => self.to_toml().into_bytes(),
         };
-        output::whole::write(path, &bytes)
+        storage::write(path, &bytes)
             .map_err(|error| LevelError::new(path, format_args!("can't be written: {error}")))
     }
 
-    fn splice(&self, path: &Path, original: &[u8]) -> Result<Vec<u8>, LevelError> {
+    pub(crate) fn splice(&self, path: &Path, original: &[u8]) -> Result<Vec<u8>, LevelError> {
         let source = Source::decode(path, original)?;
         let (old, document) = (source.text(), toml_file::parse(&source)?);
         let (map, _) = document.map(&source)?;

@@ -6,8 +6,9 @@ use crate::{
     grid::Tile,
     level::Level,
 };
+use bevy::platform::time::Instant;
 use bevy::{app::Plugins, prelude::*, time::TimeUpdateStrategy};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A level in which the hunt starts at once, nobody is hurt, and the same calls give the same run.
 pub struct Simulation {

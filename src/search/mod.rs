@@ -50,7 +50,7 @@ pub(crate) use tables::Tables;
 pub use tolls::Barrier;
 pub(crate) use tolls::Prices;
 pub use trace::{Entry, Replay, State, Trace};
-#[cfg(any(feature = "cli", feature = "game"))]
+#[cfg(feature = "lesson")]
 pub(crate) use trace::{Rounded, excess};
 #[cfg(feature = "plugin")]
 pub(crate) use {

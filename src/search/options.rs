@@ -75,6 +75,10 @@ choices! {
         DStar = "d-star", "D*";
         /// LPA* from the goal, so that the start may move too.
         DStarLite = "d-star-lite", "D* Lite";
+        /// Takes the node with the lowest `h` first: quick, and easily led astray.
+        Greedy = "greedy", "Greedy best-first";
+        /// Dijkstra from both ends, until the two meet.
+        Bidirectional = "bidirectional", "Bidirectional";
     }
 }
 
@@ -130,12 +134,17 @@ choices! {
 impl Algorithm {
     /// Whether a [`Heuristic`] guides it.
     pub fn is_guided(self) -> bool {
-        !matches!(self, Self::Dijkstra | Self::Bfs | Self::DStar)
+        !matches!(self, Self::Dijkstra | Self::Bfs | Self::DStar | Self::Bidirectional)
     }
 
     /// Whether it can repair its last search after an edit.
     pub fn is_incremental(self) -> bool {
         matches!(self, Self::LpaStar | Self::DStar | Self::DStarLite)
+    }
+
+    /// Whether it keeps an `rhs` beside each `g`, and orders its open list by keys.
+    pub fn has_rhs(self) -> bool {
+        matches!(self, Self::LpaStar | Self::DStarLite)
     }
 
     /// Whether it searches from the goal towards the start.
@@ -211,6 +220,8 @@ impl Options {
     pub fn heuristic_weight(&self) -> f64 {
         match self.algorithm {
             Algorithm::WeightedAStar => self.weight.unwrap_or(2.0),
+            // Only the order of its estimates counts.
+            Algorithm::Greedy => 1.0,
             algorithm if algorithm.is_guided() => self.weight.unwrap_or(1.0),
             _ => 1.0,
         }

@@ -87,7 +87,7 @@ fn every_search_finds_a_legal_route_and_the_cheapest_when_it_says_so() {
 #[test]
 fn the_default_heuristic_guarantees_the_shortest_route_under_every_rule() {
     let map = Snapshot::of(&Grid::new(9, 9).unwrap());
-    let inexact = [Algorithm::Bfs, Algorithm::WeightedAStar, Algorithm::Jps];
+    let inexact = [Algorithm::Bfs, Algorithm::WeightedAStar, Algorithm::Jps, Algorithm::Greedy];
     for &algorithm in Algorithm::ALL.iter().filter(|algorithm| !inexact.contains(algorithm)) {
         for &moves in Moves::ALL {
             for &diagonal in Diagonal::ALL {
@@ -203,4 +203,17 @@ fn senseless_options_are_refused() {
     assert!(Replanner::new(Algorithm::AStar.into()).is_err());
     assert_eq!("D-Star-Lite".parse(), Ok(Algorithm::DStarLite));
     assert!("a*".parse::<Algorithm>().unwrap_err().to_string().contains("astar"));
+}
+
+#[test]
+fn greedy_search_is_lured_into_mud_and_two_halves_close_less_than_one_whole() {
+    let is_mud = |tile: Tile| tile.y == 30 && (25..35).contains(&tile.x);
+    let grid = Grid::from_fn(61, 61, |tile| Some(if is_mud(tile) { 9.0 } else { 1.0 })).unwrap();
+    let (map, from, to) = (Snapshot::of(&grid), Tile::new(20, 30), Tile::new(40, 30));
+    let [greedy, halves, whole] =
+        [Algorithm::Greedy, Algorithm::Bidirectional, Algorithm::Dijkstra]
+            .map(|algorithm| map.route_with(from, to, &algorithm.into()).unwrap());
+    assert_eq!((greedy.cost, greedy.expanded, greedy.shortest), (100.0, 21, false));
+    assert!((halves.cost - whole.cost).abs() < 1e-6 && halves.shortest);
+    assert!(3 * halves.expanded < 2 * whole.expanded);
 }

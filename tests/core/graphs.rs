@@ -69,7 +69,7 @@ fn every_search_of_a_random_graph_agrees_with_floyd_warshall() {
         let all = graph.distances(from as u32);
         assert!(all.iter().zip(&best[from]).all(|(&found, &best)| same(found, best)));
 
-        let inexact = [Algorithm::Bfs, Algorithm::WeightedAStar];
+        let inexact = [Algorithm::Greedy, Algorithm::Bfs, Algorithm::WeightedAStar];
         for &algorithm in Algorithm::ALL.iter().filter(|algorithm| !inexact.contains(algorithm)) {
             let heuristic = rng.choice(Heuristic::ALL).copied();
             match graph.route(from as u32, to as u32, &Options { heuristic, ..algorithm.into() }) {

@@ -16,6 +16,8 @@ mod ldtk_projects;
 #[cfg(feature = "tiled")]
 mod learners_grids;
 mod legends;
+#[cfg(feature = "lesson")]
+mod lessons;
 mod level_files;
 mod level_saving;
 #[cfg(feature = "cli")]

@@ -48,6 +48,23 @@ fn a_graph_goes_by_names_and_says_what_an_overestimate_cost() {
 }
 
 #[test]
+fn a_lesson_is_searched_as_its_file_says_and_exported_with_no_display() {
+    const MISSES: &str = "assets/lessons/manhattan-misses.toml";
+    assert_eq!(json(MISSES, "")["cost"], 11.0);
+    assert_eq!(json(MISSES, "--heuristic chebyshev")["cost"], 8.0);
+    for algorithm in ["greedy", "bidirectional"] {
+        assert_eq!(json(KOREA, &format!("--algorithm {algorithm}"))["shortest_cost"], 34.0);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for (name, start) in [("a.svg", &b"<svg"[..]), ("a.png", b"\x89PNG"), ("a.GIF", b"GIF89a")] {
+        let file = folder.path().join(name);
+        assert_eq!(path(MISSES, &format!("--step 2 --export {}", file.display())).0, 0);
+        assert!(std::fs::read(file).unwrap().starts_with(start), "{name}");
+    }
+    assert!(path(MISSES, "--export a.jpg").2.contains(".svg, .png or .gif"));
+}
+
+#[test]
 fn no_route_exits_with_one_and_bad_input_with_two() {
     for (file, arguments, status, message) in [
         (FIVE, "--from 0,0 --to 1,1", 1, "the goal is blocked"),

@@ -157,7 +157,7 @@ fn every_encoding_gives_the_same_level() {
         packed("", bytes),
         packed("zlib", ZlibEncoder::new(bytes, fast)),
         packed("gzip", GzEncoder::new(bytes, fast)),
-        packed("zstd", zstd::stream::read::Encoder::new(bytes, 1).unwrap()),
+        packed("zstd", zstd(bytes).as_slice()),
         r#"<layer name="L" width="3" height="1"><data><tile gid="1"/><tile gid="2"/><tile gid="5"/></data></layer>"#.into(),
     ];
     let plain = load(&map(3, 1, &layer("name='L'", 3, &[1, 2, 5])));
@@ -196,7 +196,7 @@ fn what_cannot_be_played_is_refused_with_its_cause() {
     let in_tileset = |from, to| (good.clone(), TILESET.replace(from, to));
     let with = |body: &str| (map(3, 1, body), TILESET.to_owned());
     // Zstandard frames can be joined, so this is 8 GB that takes no time to make.
-    let bomb = zstd::encode_all(io::repeat(0).take(1 << 22), 1).unwrap().repeat(2000);
+    let bomb = zstd(io::repeat(0).take(1 << 22)).repeat(2000);
     let huge = r#"<layer width="4096" height="4096"><data encoding="csv"/></layer>"#;
     let faults = [
         (in_map("orthogonal", "hexagonal"), "the map is hexagonal", "isometric"),
@@ -311,4 +311,8 @@ mod shared_examples {
             assert!(picture(name) == csv, "{name}");
         }
     }
+}
+
+fn zstd(bytes: impl Read) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
 }

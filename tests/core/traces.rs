@@ -51,7 +51,7 @@ fn a_trace_shows_the_search_that_runs_and_replays_alike_in_both_directions() {
         let grid = random_grid(rng, 9);
         let (map, from, to) =
             (Snapshot::of(&grid), random_tile(rng, &grid), random_tile(rng, &grid));
-        let options = random_options(rng, Algorithm::ALL[1 + round % 9]);
+        let options = random_options(rng, Algorithm::ALL[1 + round % (Algorithm::ALL.len() - 1)]);
         let (route, trace) = map.trace(from, to, &options);
         assert_eq!(route.as_ref().ok(), map.route_with(from, to, &options).ok().as_ref());
 
@@ -110,4 +110,29 @@ fn the_trace_of_a_repair_keeps_what_the_wall_did_not_touch() {
         let target = if algorithm.is_backward() { 4 * 21 } else { 4 * 21 + 20 };
         assert!((replay.entry(target).unwrap().g - route.unwrap().cost).abs() < 1e-6);
     }
+}
+
+#[test]
+fn a_repair_lists_just_the_nodes_whose_g_and_rhs_disagree() {
+    let rng = &mut Rng::with_seed(13);
+    let mut lowered = 0;
+    for algorithm in [Algorithm::LpaStar, Algorithm::DStarLite].repeat(60) {
+        let mut grid = random_grid(rng, 9);
+        let (from, to) = (random_tile(rng, &grid), random_tile(rng, &grid));
+        let mut planner = Replanner::new(algorithm.into()).unwrap();
+        _ = planner.route(&grid, from, to);
+        grid.set(random_tile(rng, &grid), rng.bool().then_some(0.5)).unwrap();
+        let mut replay = Replay::new(planner.trace(&grid, from, to).1);
+        for step in 0..=replay.trace().last_step() {
+            replay.seek(step);
+            for entry in (0..replay.states().len() as u32).filter_map(|node| replay.entry(node)) {
+                let [g, rhs] = entry.g_and_rhs.unwrap();
+                let expected = [State::Open, State::Stale].map(|state| entry.state == state);
+                assert_eq!([rhs < g, rhs > g], expected, "{entry:?}");
+                assert!((entry.f - entry.h - g.min(rhs)).abs() < 1e-6, "{entry:?}");
+                lowered += usize::from(rhs < g && g.is_finite());
+            }
+        }
+    }
+    assert!(lowered > 0);
 }

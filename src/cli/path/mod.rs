@@ -1,5 +1,6 @@
 //! `orcstar path`: finds one route on a level or a graph, and shows it.
 
+mod export;
 mod on_graph;
 mod on_level;
 mod report;
@@ -8,7 +9,7 @@ use super::{
     choice_args::{self, ChoiceArgs},
     search_args::SearchArgs,
 };
-use crate::level::LevelOrGraph;
+use crate::lesson::{Contents, Lesson};
 use crate::search::Options;
 use std::{path::PathBuf, process::ExitCode};
 
@@ -16,9 +17,10 @@ use std::{path::PathBuf, process::ExitCode};
 #[command(after_help = "Examples:
   orcstar path assets/lessons/five-by-five.toml --from 0,0 --to 4,4
   orcstar path assets/lessons/five-by-five.toml --from 0,0 --all
-  orcstar path assets/graphs/korea.toml --from Seoul --to Busan --heuristic estimates --trace")]
+  orcstar path assets/graphs/korea.toml --from Seoul --to Busan --heuristic estimates --trace
+  orcstar path assets/lessons/jump-points.toml --export run.gif")]
 pub(super) struct Args {
-    /// A level of any format, or a graph
+    /// A level of any format, a graph, or a lesson, whose ends and search count unless --from or --to is given
     level: PathBuf,
     /// The start: a tile, or a node's name. A graph's file may give it instead
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
@@ -35,6 +37,12 @@ pub(super) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Draw the search in this file: one step as .svg or .png, or the whole run as .gif
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "enemy", "keys"])]
+    export: Option<PathBuf>,
+    /// The step to draw [default: the lesson's, or the last]
+    #[arg(long, value_name = "N", requires = "export")]
+    step: Option<usize>,
     #[command(flatten)]
     search: SearchArgs,
     /// Find the way of this kind of enemy, with its size and its terrain, and not an orc's
@@ -48,24 +56,36 @@ pub(super) struct Args {
     estimate: Vec<String>,
     #[command(flatten)]
     choice: ChoiceArgs,
+    /// The lesson that the file is, unless the flags ask about other ends.
+    #[arg(skip)]
+    lesson: Option<Lesson>,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    match LevelOrGraph::load(&args.level, args.choice.choice().as_ref())? {
-        LevelOrGraph::Level(level) => {
+pub(super) fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+    let (contents, lesson) = Contents::load(&args.level, args.choice.choice().as_ref())?;
+    args.lesson = lesson.filter(|_| args.from.is_none() && args.to.is_none());
+    match contents {
+        Contents::Level(level) => {
             choice_args::warn(&args.level, &level);
             on_level::run(&args, &level)
         }
-        LevelOrGraph::Graph(_) if args.enemy.is_some() || args.keys => {
+        Contents::Graph(_) if args.enemy.is_some() || args.keys => {
             anyhow::bail!("{}: only a level has enemies and keys", args.level.display())
         }
-        LevelOrGraph::Graph(graph) => on_graph::run(&args, graph),
+        Contents::Graph(graph) => on_graph::run(&args, graph),
     }
 }
 
 impl Args {
     fn options(&self) -> Options {
+        let own = self.lesson.as_ref().map(|lesson| match lesson.names_searches {
+            true => lesson.options(1),
+            false => lesson.options(1).exact(),
+        });
+        let options = self.search.over(own.unwrap_or_default());
         // Whoever reads a trace expects the textbook: every neighbour, one tile at a time.
-        Options { prune: !self.trace, ..self.search.options() }
+        let is_watched = self.trace || self.export.is_some();
+        let is_own = own.is_some_and(|own| !own.prune && own.algorithm == options.algorithm);
+        Options { prune: !is_watched && !is_own, ..options }
     }
 }

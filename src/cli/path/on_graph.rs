@@ -1,8 +1,9 @@
 //! `orcstar path` on a graph.
 
-use super::{Args, report, report::Report};
+use super::{Args, export, report, report::Report};
+use crate::lesson::Problem;
 use crate::level::{GraphFile, LevelError, graph_file::find_node};
-use crate::search::{Graph, Heuristic, Node, Rounded};
+use crate::search::{Algorithm, Graph, Heuristic, Node, Rounded};
 use anyhow::Context;
 use serde_json::{Map, json};
 use std::io::{self, BufWriter, Write};
@@ -41,6 +42,8 @@ pub fn run(args: &Args, mut file: GraphFile) -> anyhow::Result<ExitCode> {
         return Err(LevelError::new(&args.level, cause).with_fix("use another heuristic").into());
     }
 
+    let problem = || Problem { ends: [from, to], ..Problem::of_graph(&file) };
+    export::run(args, &file.name, problem, options, &[])?;
     let (route, trace) = match args.trace.then(|| graph.trace(from, to, &options)) {
         Some((route, trace)) => (route, Some(trace)),
         None => (graph.route(from, to, &options), None),
@@ -49,8 +52,10 @@ pub fn run(args: &Args, mut file: GraphFile) -> anyhow::Result<ExitCode> {
         let best =
             (!route.shortest).then(|| graph.route(from, to, &options.exact())).transpose()?;
         let names: Vec<&str> = route.nodes.iter().map(|&node| name(node)).collect();
-        let blame =
-            best.as_ref().filter(|_| by_estimates).and_then(|best| graph.blame(&route, best));
+        let blame = best
+            .as_ref()
+            .filter(|_| by_estimates && options.algorithm != Algorithm::Greedy)
+            .and_then(|best| graph.blame(&route, best));
         Ok(Report {
             cost: route.cost,
             expanded: route.expanded,

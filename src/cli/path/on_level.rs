@@ -1,7 +1,8 @@
 //! `orcstar path` on a level.
 
-use super::{Args, report, report::Report};
+use super::{Args, export, report, report::Report};
 use crate::grid::Tile;
+use crate::lesson::Problem;
 use crate::level::{Level, MarkerKind, Symbol, printable};
 use crate::motion::{Size, Views};
 use crate::search::{Distances, Options, Rounded, Route};
@@ -18,7 +19,11 @@ const MOST_ROWS: i32 = 70;
 pub fn run(args: &Args, level: &Level) -> anyhow::Result<ExitCode> {
     ensure!(args.estimate.is_empty(), "{}: only a graph has estimates", args.level.display());
     let (width, height) = (level.grid().width(), level.grid().height());
-    let tile = |flag: &str, text: &Option<String>| {
+    let tile = |end: usize| {
+        let (flag, text) = [("--from", &args.from), ("--to", &args.to)][end];
+        if let Some(lesson) = &args.lesson {
+            return Ok(lesson.problem.tile(lesson.problem.ends[end]));
+        }
         let text = text.as_deref().with_context(|| format!("a level needs {flag} X,Y"))?;
         let tile: Tile = text.parse().context(flag.to_owned())?;
         let (file, last) = (args.level.display(), Tile::new(width as i32 - 1, height as i32 - 1));
@@ -42,7 +47,7 @@ pub fn run(args: &Args, level: &Level) -> anyhow::Result<ExitCode> {
         eprintln!("warning: only the default search takes links, and this one goes on foot");
     }
     let node = |node| json!([node % width, node / width]);
-    let from = block(tile("--from", &args.from)?);
+    let from = block(tile(0)?);
     if args.all {
         return match map.distances(from, &options) {
             Ok(distances) => {
@@ -52,7 +57,13 @@ pub fn run(args: &Args, level: &Level) -> anyhow::Result<ExitCode> {
         };
     }
 
-    let to = block(tile("--to", &args.to)?);
+    let to = block(tile(1)?);
+    let problem = || {
+        let mut problem = Problem::of_level(level, None);
+        problem.ends = [from, to].map(|end| problem.node(end).unwrap_or_default());
+        problem
+    };
+    export::run(args, &level.name, problem, options, level.sources())?;
     let (route, trace) = match args.trace.then(|| map.trace(from, to, &options)) {
         Some((route, trace)) => (route.map(|route| vec![route]), Some(trace)),
         None if takes_links => (map.route_through([from, to], &links, Level::LINK_COST), None),

@@ -60,12 +60,13 @@ fn print_text(
 ) -> io::Result<()> {
     let name = |number| name(node(number));
     if let Some(mut replay) = replay {
+        let headings = Entry::headings(replay.trace().algorithm());
         for step in 0..=replay.trace().last_step() {
             replay.seek(step);
             writeln!(out, "Step {step}. {}", replay.sentence(name))?;
             let open = replay.open();
-            print_list(out, "open", open.len(), open.into_iter(), name)?;
-            print_list(out, "closed", replay.closed_count(), replay.closed(), name)?;
+            print_list(out, "open", headings, open.len(), open.into_iter(), name)?;
+            print_list(out, "closed", headings, replay.closed_count(), replay.closed(), name)?;
             writeln!(out)?;
         }
         if replay.trace().is_cut_short() {
@@ -85,6 +86,7 @@ fn print_text(
 fn print_list(
     out: &mut impl Write,
     title: &str,
+    headings: &[&str],
     count: usize,
     entries: impl Iterator<Item = Entry>,
     name: impl Fn(Node) -> String,
@@ -92,11 +94,13 @@ fn print_list(
     if count == 0 {
         return writeln!(out, "  {title:<7} empty");
     }
-    writeln!(out, "  {title:<7} {:<12} {:>8} {:>8} {:>8}  parent", "node", "f", "g", "h")?;
+    let headings = String::from_iter(headings.iter().map(|heading| format!(" {heading:>8}")));
+    writeln!(out, "  {title:<7} {:<12}{headings}  parent", "node")?;
     for entry in entries.take(MOST_LINES) {
-        let [f, g, h] = [entry.f, entry.g, entry.h].map(|cost| Rounded(cost, 2));
-        let parent = entry.parent.map_or("-".into(), &name);
-        writeln!(out, "{:10}{:<12} {f:>8} {g:>8} {h:>8}  {parent}", "", name(entry.node))?;
+        let numbers = entry.numbers().into_iter().map(|cost| format!(" {:>8}", Rounded(cost, 2)));
+        let (numbers, parent) =
+            (String::from_iter(numbers), entry.parent.map_or("-".into(), &name));
+        writeln!(out, "{:10}{:<12}{numbers}  {parent}", "", name(entry.node))?;
     }
     if count > MOST_LINES {
         writeln!(out, "{:10}and {} more", "", count - MOST_LINES)?;
@@ -125,9 +129,11 @@ fn print_json(
     write!(out, "{{\"trace\":[")?;
     for step in 0..=replay.trace().last_step() {
         replay.seek(step);
-        let line = |Entry { node: number, f, g, h, parent, state }| {
+        let line = |Entry { node: number, f, g, h, g_and_rhs, parent, state }| {
             let state = format!("{state:?}").to_lowercase();
-            json!({"node": node(number), "f": f, "g": g, "h": h, "parent": parent.map(&node), "state": state})
+            let mut line = json!({"node": node(number), "f": f, "g": g, "h": h, "parent": parent.map(&node), "state": state});
+            g_and_rhs.into_iter().for_each(|costs| line["g_and_rhs"] = json!(costs));
+            line
         };
         let record = json!({
             "taken": replay.current().map(&node),

@@ -6,14 +6,15 @@ mod panel;
 
 use super::{
     Frame, Mode,
-    editor::{Dialog, Document, Prompt, free_name, path_for},
-    files::{LevelFile, LevelRequest},
+    editor::{Dialog, Document, Prompt, path_for},
+    files::{LevelFile, LevelRequest, assets},
     hud::{Prepare, theme},
     play::Command,
 };
 use crate::{
-    level::{Choice, Import, source::read_bytes},
+    level::{Choice, Format, Import, source::read_bytes},
     rules::{CurrentLevel, Restart},
+    storage,
 };
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -66,14 +67,10 @@ fn open(
         return prompt.notify("This level says what every tile is. C is for other editors' maps.");
     }
     let path = file.path().to_owned();
-    let name = match crate::level::Format::of(&path) {
-        Some(crate::level::Format::Toml) => {
-            path.file_stem().unwrap_or_default().to_string_lossy().into()
-        }
-        _ => free_name(
-            &path.with_file_name(""),
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-        ),
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = match Format::of(&path) {
+        Some(Format::Toml) => stem.into(),
+        _ => assets::free_name(&path.with_file_name(""), &stem, "toml"),
     };
     prompt.ask(Dialog::Choose { name });
     mode.set(Mode::Play);
@@ -128,10 +125,11 @@ fn answer(
 
 fn save(import: &Import, open: &Path, name: &str) -> Result<PathBuf, Box<dyn Error>> {
     let path = path_for(&open.with_file_name(""), name)?;
-    if path != open && path.symlink_metadata().is_ok() {
+    if path != open && storage::is_taken(&path) {
         Err(format!("{} already exists. Type another name.", path.display()))?;
     }
-    let original = (open != import.map && open.exists()).then(|| read_bytes(open)).transpose()?;
+    let original =
+        (open != import.map && storage::exists(open)).then(|| read_bytes(open)).transpose()?;
     import.save(&path, original.as_deref())?;
     Ok(path)
 }

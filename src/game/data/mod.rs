@@ -4,13 +4,8 @@ mod progress;
 
 pub use progress::{Progress, Record};
 
-use crate::output::whole;
 use bevy::prelude::*;
-use etcetera::BaseStrategy;
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
 /// The game's own folder for progress and unsaved edits. With none, nothing is kept.
 #[derive(Resource, Clone, Debug, Default)]
@@ -19,15 +14,14 @@ pub struct DataFolder(pub Option<PathBuf>);
 impl DataFolder {
     /// The place that the system has for it.
     pub fn of_user() -> Self {
-        let system = etcetera::base_strategy::choose_native_strategy();
-        Self(system.ok().map(|folders| folders.data_dir().join("orcstar")))
+        cfg_select! {
+            target_family = "wasm" => Self(Some("data".into())),
+            _ => {
+                use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
+                Self(choose_native_strategy().ok().map(|folders| folders.data_dir().join("orcstar")))
+            }
+        }
     }
-}
-
-/// Writes a file whole, and the folders above it.
-pub fn write(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    whole::write(path, text.as_bytes())
 }
 
 pub(super) fn plugin(app: &mut App) {

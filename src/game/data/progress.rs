@@ -10,12 +10,12 @@ use crate::{
         LevelError,
         source::{Source, read_bytes},
     },
+    storage,
 };
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeMap,
-    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -66,7 +66,8 @@ pub(super) struct Kept(Progress);
 impl Progress {
     /// What the folder holds, or a fresh start if that can't be read.
     pub fn load(folder: &DataFolder) -> Self {
-        let path = folder.0.as_ref().map(|folder| folder.join(FILE)).filter(|path| path.exists());
+        let path =
+            folder.0.as_ref().map(|folder| folder.join(FILE)).filter(|path| storage::exists(path));
         let read =
             |path: PathBuf| Self::read(&path).inspect_err(|it| eprintln!("warning: {it}")).ok();
         path.and_then(read).unwrap_or_default()
@@ -101,7 +102,7 @@ impl Progress {
 
     /// Whether a level is in the assets' folder of levels.
     pub fn is_of_assets(level: &Path) -> bool {
-        Path::new(&name_of(level)).is_relative()
+        !Path::new(&name_of(level)).has_root()
     }
 
     /// How well a level has been won, if it has.
@@ -125,24 +126,26 @@ impl Progress {
         let path = folder.join(FILE);
         match Self::read(&path) {
             Ok(other) => other.levels.into_iter().for_each(|(name, win)| self.merge(name, win)),
-            Err(_) if path.is_file() => {
+            Err(_) if storage::is_file(&path) => {
                 let names =
                     (1..).map(|number| path.with_added_extension(format!("unread-{number}")));
                 names
-                    .filter(|name| !name.exists())
+                    .filter(|name| !storage::exists(name))
                     .take(1)
-                    .try_for_each(|it| fs::rename(&path, it))?;
+                    .try_for_each(|it| storage::rename(&path, &it))?;
             }
             Err(_) => {}
         }
-        super::write(&path, &toml::to_string(self).map_err(std::io::Error::other)?)
+        storage::write_anywhere(
+            &path,
+            toml::to_string(self).map_err(std::io::Error::other)?.as_bytes(),
+        )
     }
 }
 
 /// A level of the assets goes by its file's name, and any other by its whole path.
 fn name_of(level: &Path) -> String {
-    let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let (level, folder) = (whole(level), whole(&assets::levels_folder()));
+    let [level, folder] = [level, &assets::levels_folder()].map(storage::whole_path);
     level.strip_prefix(folder).unwrap_or(&level).to_string_lossy().into()
 }
 

@@ -81,17 +81,7 @@ impl Cell {
 
     /// The whole tile that stands for a look.
     pub const fn of_look(look: Look) -> Self {
-        let (column, row) = match look {
-            Look::Grass => (0, 0),
-            Look::Road => (1, 0),
-            Look::Mud => (2, 0),
-            Look::Shallows => (3, 0),
-            Look::DeepWater => (4, 0),
-            Look::Wall => (5, 0),
-            Look::Tree => (6, 0),
-            Look::Gate => (5, 2),
-            Look::Bush => (6, 2),
-        };
+        let (column, row) = look.cell();
         Self(Sheet::Tiles, column, row)
     }
 

@@ -9,6 +9,7 @@ use crate::{
     game::files::{LevelFile, LevelRequest, assets},
     grid::Tile,
     level::{Format, Level, MarkerKind, Symbol},
+    storage,
 };
 use bevy::prelude::*;
 use std::{
@@ -97,7 +98,7 @@ impl Editor<'_> {
             Action::Restore | Action::Forget => {}
             Action::AskSaveAs => self.prompt.ask(saving::ask_where(self.document, None)),
             Action::AskNew => {
-                let name = saving::free_name(&assets::levels_folder(), "my-level");
+                let name = assets::free_name(&assets::levels_folder(), "my-level", "toml");
                 self.prompt.ask(Dialog::New { name, size: ["32".into(), "18".into()] });
             }
             Action::AskResize => {
@@ -127,20 +128,24 @@ impl Editor<'_> {
                 Dialog::Open
                 | Dialog::Menu
                 | Dialog::Choose { .. }
+                | Dialog::Lesson(_)
+                | Dialog::Refusal { .. }
                 | Dialog::Overtaken
                 | Dialog::Recover { .. },
             ) => self.cancel(),
             Some(Dialog::Unsaved) => self.save(),
             Some(Dialog::SaveAs { folder, name, .. }) => match saving::path_for(&folder, &name)? {
-                path if path.is_file() => self.prompt.ask(Dialog::Replace(path)),
+                path if storage::is_file(&path) => self.prompt.ask(Dialog::Replace(path)),
                 // A pipe would hold up the save for good, and a device would lose the level.
-                path if path.exists() => Err(format!("{} is not a file.", path.display()))?,
+                path if storage::exists(&path) => {
+                    Err(format!("{} is not a file.", path.display()))?
+                }
                 path => self.write(path),
             },
             Some(Dialog::Replace(path)) => self.write(path),
             Some(Dialog::New { name, size }) => {
                 let path = saving::path_for(&assets::levels_folder(), &name)?;
-                if !assets::write_new(&path, meadow(&path, &size)?.to_toml().as_bytes())
+                if !storage::write_new(&path, meadow(&path, &size)?.to_toml().as_bytes())
                     .map_err(|error| format!("{} can't be written: {error}", path.display()))?
                 {
                     Err(format!("{} already exists.", path.display()))?;
@@ -175,7 +180,7 @@ impl Editor<'_> {
             "Only TOML is written, so this level goes in a new file."
         } else if self.document.is_imported() {
             "Its file only points at a map, so this level goes in a new one."
-        } else if path.is_file() {
+        } else if storage::is_file(&path) {
             return self.write(path);
         } else if assets::built_in(&path).is_some() {
             "This level is built in, so it goes in a new file."

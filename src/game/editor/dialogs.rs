@@ -1,20 +1,19 @@
 //! The editor's questions and passing remarks.
 
-use super::{Action, Dialog, Document, Prompt, prompt::Next, saving::path_for};
+use super::{Action, Dialog, Document, Prompt, prompt::Next};
 use crate::game::{
     files::assets::levels_folder,
-    hud::theme::{self, DANGER, GOLD, QUIET, TEXT, pixel},
+    hud::{
+        forms::{self, field, file_field},
+        theme::{self, GOLD, QUIET, TEXT, pixel},
+    },
     view::View,
 };
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{
-        self, Align, Align2, Button, Key, Layout, TextEdit, Ui,
-        text::{CCursor, CCursorRange},
-    },
+    egui::{self, Align, Align2, Layout, Ui},
 };
-use std::{mem::Discriminant, path::Path};
 
 const WIDTH: f32 = 460.0;
 /// The seconds for which a notice shows: this many, and more for each letter.
@@ -25,16 +24,14 @@ pub(super) fn show(
     document: Res<Document>,
     prompt: ResMut<Prompt>,
     mut actions: MessageWriter<Action>,
-    mut last: Local<Option<Discriminant<Dialog>>>,
 ) -> Result {
     let prompt = prompt.into_inner();
-    let is_new =
-        std::mem::replace(&mut *last, prompt.dialog.as_ref().map(std::mem::discriminant)) != *last;
     let Some(dialog) = &mut prompt.dialog else { return Ok(()) };
     let file = document.path.file_name().unwrap_or_default().to_string_lossy();
     let (accept, discard, cancel) = (Action::Accept, Action::Discard, ("Cancel", Action::Cancel));
     let (title, choices) = match dialog {
-        Dialog::Open | Dialog::Menu | Dialog::Choose { .. } => return Ok(()),
+        Dialog::Open | Dialog::Menu | Dialog::Choose { .. } | Dialog::Lesson(_) => return Ok(()),
+        Dialog::Refusal { title, .. } => (*title, vec![("Close", Action::Cancel)]),
         Dialog::Recover { .. } => (
             "Unsaved edits",
             vec![
@@ -61,34 +58,26 @@ pub(super) fn show(
         Dialog::New { .. } => ("New level", vec![("Create", accept), cancel]),
         Dialog::Resize { .. } => ("Resize", vec![("Resize", accept), cancel]),
     };
-    let escaped = theme::modal(contexts.ctx_mut()?, title, WIDTH, |ui| {
-        question(ui, dialog, &file, matches!(prompt.next, Some(Next::Quit)));
-        if let Some(error) = &prompt.error {
-            ui.label(pixel(error, DANGER));
-        }
-        ui.add_space(4.0);
-        ui.horizontal(|ui| {
-            // The key that opened the dialog must not also answer it.
-            let entered = !is_new && ui.input(|input| input.key_pressed(Key::Enter));
-            for (index, (label, action)) in choices.into_iter().enumerate() {
-                if ui.add(Button::new(pixel(label, TEXT)).selected(index == 0)).clicked()
-                    || (index == 0 && entered)
-                {
-                    actions.write(action);
-                }
-            }
-        });
-    });
-    if escaped {
-        actions.write(Action::Cancel);
-    }
+    let is_quitting = matches!(prompt.next, Some(Next::Quit));
+    let (context, error) = (contexts.ctx_mut()?, prompt.error.as_deref());
+    let question = |ui: &mut Ui| question(ui, dialog, &file, is_quitting);
+    actions.write_batch(forms::dialog(
+        context,
+        title,
+        WIDTH,
+        question,
+        error,
+        choices,
+        Action::Cancel,
+    ));
     Ok(())
 }
 
 fn question(ui: &mut Ui, dialog: &mut Dialog, file: &str, is_quitting: bool) {
     let say = |ui: &mut Ui, text: String| _ = ui.label(pixel(text, TEXT));
     match dialog {
-        Dialog::Open | Dialog::Menu | Dialog::Choose { .. } => {}
+        Dialog::Open | Dialog::Menu | Dialog::Choose { .. } | Dialog::Lesson(_) => {}
+        Dialog::Refusal { cause, .. } => say(ui, format!("{cause:.600}")),
         Dialog::Recover { original, .. } => {
             say(ui, format!("The game ended while {} had unsaved edits.", original.display()))
         }
@@ -102,13 +91,13 @@ fn question(ui: &mut Ui, dialog: &mut Dialog, file: &str, is_quitting: bool) {
         }
         Dialog::SaveAs { folder, name, reason } => {
             reason.iter().for_each(|reason| say(ui, reason.to_string()));
-            name_field(ui, folder, name);
+            file_field(ui, folder, name, "toml", true);
         }
         Dialog::Replace(path) => {
             say(ui, format!("{} already exists. What it holds would be lost.", path.display()))
         }
         Dialog::New { name, size } => {
-            name_field(ui, &levels_folder(), name);
+            file_field(ui, &levels_folder(), name, "toml", true);
             size_fields(ui, size, false);
         }
         Dialog::Resize { size, anchor } => {
@@ -121,15 +110,9 @@ fn question(ui: &mut Ui, dialog: &mut Dialog, file: &str, is_quitting: bool) {
     }
 }
 
-fn name_field(ui: &mut Ui, folder: &Path, name: &mut String) {
-    field(ui, name, WIDTH - 12.0, true);
-    let path = path_for(folder, name).map_or(" ".into(), |path| path.display().to_string());
-    ui.label(pixel(path, QUIET));
-}
-
 fn size_fields(ui: &mut Ui, [width, height]: &mut [String; 2], is_first: bool) {
     ui.allocate_ui_with_layout(
-        egui::vec2(WIDTH, 28.0),
+        egui::vec2(ui.available_width(), 28.0),
         Layout::left_to_right(Align::Center),
         |ui| {
             field(ui, width, 64.0, is_first);
@@ -138,23 +121,6 @@ fn size_fields(ui: &mut Ui, [width, height]: &mut [String; 2], is_first: bool) {
             ui.label(pixel("tiles", TEXT));
         },
     );
-}
-
-/// A line of text, selected whole on getting the focus so that typing replaces it. The first of a
-/// dialog takes the focus whenever nothing has it.
-fn field(ui: &mut Ui, text: &mut String, width: f32, is_first: bool) {
-    let edit =
-        TextEdit::singleline(text).font(theme::pixel_font(16.0)).desired_width(width).margin(6);
-    let mut output = edit.return_key(None).show(ui);
-    let takes_focus = is_first && ui.memory(|memory| memory.focused().is_none());
-    if takes_focus {
-        output.response.request_focus();
-    }
-    if takes_focus || output.response.gained_focus() {
-        let whole = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-        output.state.cursor.set_char_range(Some(whole));
-        output.state.store(ui.ctx(), output.response.id);
-    }
 }
 
 fn anchor_picker(ui: &mut Ui, anchor: &mut IVec2) {

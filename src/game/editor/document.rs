@@ -18,7 +18,7 @@ pub struct Document {
     /// What was last loaded or saved.
     saved: Version,
     /// The file that the level came from. The open file is another if that one failed to load.
-    pub(super) path: PathBuf,
+    pub(in crate::game) path: PathBuf,
     /// Whether the file has changed since, and the edits were kept all the same.
     pub(super) is_overtaken: bool,
     /// Whether the latest change was a revert.
@@ -66,7 +66,7 @@ impl Document {
     }
 
     /// Whether its file is, or points at, another editor's map.
-    pub(super) fn is_imported(&self) -> bool {
+    pub(in crate::game) fn is_imported(&self) -> bool {
         self.saved.level.import().is_some()
     }
 

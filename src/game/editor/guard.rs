@@ -1,13 +1,10 @@
 //! The guard that asks before edits would be lost.
 
 use super::{Action, Dialog, Document, Prompt, prompt::Next, saving::Saving};
-use crate::{
-    game::{
-        files::{LevelFile, LevelRequest},
-        inspector::{Inspect, is_graph},
-        play::Command,
-    },
-    level::Format,
+use crate::game::{
+    files::{LevelFile, LevelRequest},
+    inspector::{Inspector, LessonAction, LessonDialog, is_lesson},
+    play::Command,
 };
 use bevy::{prelude::*, window::WindowCloseRequested};
 
@@ -27,7 +24,7 @@ pub(super) fn intercept(
     mut closes: MessageReader<WindowCloseRequested>,
     mut drops: MessageReader<FileDragAndDrop>,
     mut keyed: MessageReader<Command>,
-    (document, saving): (Res<Document>, Res<Saving>),
+    (document, saving, inspector): (Res<Document>, Res<Saving>, Res<Inspector>),
     (mut file, mut prompt): (ResMut<LevelFile>, ResMut<Prompt>),
     mut actions: MessageWriter<Action>,
     mut commands: Commands,
@@ -39,8 +36,8 @@ pub(super) fn intercept(
     }));
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
-        if Format::of(path) == Some(Format::Toml) && is_graph(path) {
-            commands.write_message(Inspect(path.clone()));
+        if is_lesson(path) {
+            commands.write_message(LessonAction::Open(path.clone()));
         } else {
             actions.write(Action::Open(path.clone()));
         }
@@ -65,6 +62,9 @@ pub(super) fn intercept(
         (Some(Next::Request(LevelRequest::Reload)), true) => return prompt.ask(Dialog::Overtaken),
         (Some(_), true) => return prompt.ask(Dialog::Unsaved),
         (Some(Next::Request(request)), false) => _ = commands.write_message(request),
+        (Some(Next::Quit), false) if inspector.unsaved().next().is_some() => {
+            return prompt.ask(Dialog::Lesson(LessonDialog::Unsaved));
+        }
         (Some(Next::Quit), false) => _ = commands.write_message(AppExit::Success),
     }
     prompt.close();

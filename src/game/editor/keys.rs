@@ -3,6 +3,7 @@
 use super::{Action, Document, Prompt, palette, stroke::Pen, tools::Tool};
 use crate::game::{
     Mode,
+    inspector::LessonAction,
     play::Command,
     view::{Keys, Pointer, Typed, character},
 };
@@ -56,7 +57,7 @@ pub(super) fn chord(
     input: Res<ButtonInput<KeyCode>>,
     mode: Res<State<Mode>>,
     prompt: Res<Prompt>,
-    mut actions: MessageWriter<Action>,
+    (mut actions, mut lesson_actions): (MessageWriter<Action>, MessageWriter<LessonAction>),
     mut held: Local<(bool, bool)>,
 ) {
     use KeyCode::*;
@@ -69,7 +70,17 @@ pub(super) fn chord(
         match event.key_code {
             key if controls.contains(&key) => *control = is_down,
             key if shifts.contains(&key) => *shift = is_down,
-            _ if is_down && *control && prompt.dialog.is_none() => {
+            _ if !is_down || !*control || prompt.dialog.is_some() => {}
+            _ if *mode.get() == Mode::Inspect => {
+                lesson_actions.write_batch(match (character(event), *shift) {
+                    (Some('z'), false) => Some(LessonAction::Undo),
+                    (Some('z' | 'y'), _) => Some(LessonAction::Redo),
+                    (Some('s'), false) => Some(LessonAction::Save),
+                    (Some('s'), true) => Some(LessonAction::AskSaveAs),
+                    _ => None,
+                });
+            }
+            _ => {
                 actions.write_batch(match (character(event), *shift) {
                     (Some('z'), false) if is_editing => Some(Action::Undo),
                     (Some('z' | 'y'), _) if is_editing => Some(Action::Redo),
@@ -80,7 +91,6 @@ pub(super) fn chord(
                     _ => None,
                 });
             }
-            _ => {}
         }
     }
     // A key let go while another window has the focus sends no event.

@@ -25,7 +25,7 @@ pub use document::Document;
 pub use prompt::{Dialog, Prompt};
 pub(super) use {
     marks::shade_blocked,
-    saving::{free_name, path_for},
+    saving::{path_for, path_of_kind},
 };
 
 use super::{

@@ -3,13 +3,14 @@
 
 use super::{Action, Document, keys::TOOLS, marks::CutOff, palette, stroke::Pen, tools::Tool};
 use crate::game::{
-    Mode,
+    IN_BROWSER, Mode,
     draw::{Art, Cell},
     hud::{
         key_label,
         theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
     },
     play::{Command, Switches},
+    sharing::Share,
     view::{Pointer, View},
 };
 use bevy::prelude::*;
@@ -41,13 +42,14 @@ pub(super) fn show(
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             play_buttons(ui, (size.x >= 780.0).then_some(*switches), &mut commands);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                file_buttons(ui, &document, &mut commands);
+                scrolling(ui, |ui| file_buttons(ui, &document, &mut commands));
                 file_name(ui, &document);
             });
         });
     });
     dock(context, "tool bar", tools_top..palette_top, |ui| {
-        tools(ui, &mut pen, size.x >= 1000.0, size.x >= 760.0 || cut_off.markers.is_empty());
+        let shows_size = size.x >= 760.0 || cut_off.markers.is_empty();
+        scrolling(ui, |ui| tools(ui, &mut pen, size.x >= 1000.0, shows_size));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if !cut_off.markers.is_empty()
                 && warning(ui, (&theme, &art), cut_off.markers.len()).clicked()
@@ -109,6 +111,12 @@ fn dock(
     });
 }
 
+/// Buttons that slide sideways where they don't fit.
+fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.style_mut().always_scroll_the_only_direction = true;
+    egui::ScrollArea::horizontal().show(ui, contents);
+}
+
 /// From right to left. `switches` is `None` where the pause has no room.
 fn play_buttons(ui: &mut Ui, switches: Option<Switches>, commands: &mut Commands) {
     if ui.button(key_label("E", "play", TEXT)).clicked() {
@@ -149,6 +157,12 @@ fn file_buttons(ui: &mut Ui, document: &Document, commands: &mut Commands) {
         let button = Button::new(pixel(name, if is_due { GOLD } else { TEXT })).selected(is_due);
         if ui.add_enabled(is_enabled, button).on_hover_text(pixel(tip, TEXT)).clicked() {
             commands.write_message(action);
+        }
+    }
+    // The level picker has the first of them.
+    for (name, share) in Share::OFFERED.into_iter().skip(1).filter(|_| IN_BROWSER) {
+        if ui.button(pixel(name, TEXT)).clicked() {
+            commands.write_message(share);
         }
     }
 }

@@ -3,24 +3,30 @@
 use super::{Action, Dialog, Prompt};
 use crate::{
     game::{
+        IN_BROWSER,
         data::{Progress, Record},
         draw::{Art, Cell, Swatches},
         files::{LevelFile, assets},
         hud::theme::{self, DANGER, GOLD, QUIET, TEXT, Theme, pixel},
         map_art,
+        sharing::Share,
         view::View,
     },
     jobs::{Job, Jobs, Priority},
     level::Role,
+    storage,
 };
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::{collections::HashMap, time::Instant},
+    prelude::*,
+};
 use bevy_egui::{
     EguiContexts,
     egui::{self, Align2, Color32, Key, StrokeKind, Ui},
 };
 use std::{
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 const CARD: egui::Vec2 = egui::vec2(208.0, 164.0);
@@ -57,7 +63,7 @@ pub(super) fn show(
     (prompt, file): (Res<Prompt>, Res<LevelFile>),
     (art, view, jobs): (Res<Art>, Res<View>, Res<Jobs>),
     (theme, progress): (Res<Theme>, Res<Progress>),
-    mut actions: MessageWriter<Action>,
+    (mut actions, mut shares): (MessageWriter<Action>, MessageWriter<Share>),
     mut picker: Local<Option<Picker>>,
 ) -> Result {
     if prompt.dialog != Some(Dialog::Open) {
@@ -117,6 +123,9 @@ pub(super) fn show(
             if ui.button(crate::game::hud::key_label("Esc", "close", TEXT)).clicked() {
                 actions.write(Action::Cancel);
             }
+            if IN_BROWSER && ui.button(pixel("open a file", TEXT)).clicked() {
+                shares.write(Share::Pick);
+            }
             ui.add(
                 egui::Label::new(pixel(
                     "Or drop a level, a Tiled or LDtk map, or a maze on the window.",
@@ -174,7 +183,7 @@ impl Picker {
 }
 
 async fn read(path: &Path, swatches: &Swatches) -> Reading {
-    if path.metadata().is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
+    if storage::stamp(path).is_some_and(|stamp| stamp.length > MOST_BYTES) {
         return Reading::Large;
     }
     let Ok(level) = assets::level(path, None) else { return Reading::Broken };

@@ -1,6 +1,6 @@
 //! What the editor is asking or telling.
 
-use crate::game::files::LevelRequest;
+use crate::game::{files::LevelRequest, inspector::LessonDialog};
 use bevy::prelude::*;
 use std::path::PathBuf;
 
@@ -28,6 +28,15 @@ pub enum Dialog {
     Choose {
         /// The name of the level to save that in.
         name: String,
+    },
+    /// Something about a lesson, which the inspector asks.
+    Lesson(LessonDialog),
+    /// Why something could not be done.
+    Refusal {
+        /// What that was.
+        title: &'static str,
+        /// The reason.
+        cause: String,
     },
     /// Whether to take up edits that an earlier run left unsaved.
     Recover {

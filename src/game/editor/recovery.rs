@@ -6,19 +6,18 @@ use super::{Action, Dialog, Document, Prompt, prompt::Next};
 use crate::{
     game::{
         Mode,
-        data::{self, DataFolder},
+        data::DataFolder,
         files::{LevelFile, LevelRequest, assets},
     },
     jobs::{Job, Jobs, Priority},
     level::Level,
     rules::Restart,
+    storage::{self, Lock},
 };
 use bevy::prelude::*;
 use std::{
-    fs::{self, File},
-    io::{self, BufRead, BufReader},
+    io::{self, BufRead},
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
 const FOLDER: &str = "unsaved";
@@ -36,20 +35,17 @@ pub(super) struct Backup {
 /// A copy, with a lock that tells other windows that it is in use.
 struct Claim {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Claim {
     fn on(path: PathBuf) -> io::Result<Self> {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let lock = File::create(path.with_extension("lock"))?;
-        lock.try_lock()?;
-        Ok(Self { path, _lock: lock })
+        Ok(Self { _lock: Lock::on(&path.with_extension("lock"))?, path })
     }
 
     fn delete(self) {
         for path in [self.path.with_extension("lock"), self.path] {
-            _ = fs::remove_file(path);
+            _ = storage::remove(&path);
         }
     }
 }
@@ -71,15 +67,16 @@ pub(super) fn back_up(
     let state = Some((history.id(), original.clone()));
     if backup.writing.is_none() && backup.holds != state {
         backup.holds = state;
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        let now = storage::now().as_micros();
         let path = folder.join(FOLDER).join(format!("{now}.toml"));
         outcome = backup.claim.take().map_or_else(|| Claim::on(path), Ok).map(|claim| {
             let (path, level) = (backup.claim.insert(claim).path.clone(), history.level().clone());
-            let original = std::path::absolute(original).unwrap_or_else(|_| original.clone());
+            let original = storage::whole_path(original);
             let heading =
                 format!("{HEADING}{}", original.display()).replace(|it: char| it.is_control(), "");
-            let write =
-                async move { data::write(&path, &format!("{heading}\n{}", level.to_toml())) };
+            let write = async move {
+                storage::write_anywhere(&path, format!("{heading}\n{}", level.to_toml()).as_bytes())
+            };
             backup.writing = Some(jobs.spawn(Priority::File, write));
         });
     }
@@ -90,14 +87,13 @@ pub(super) fn back_up(
 
 /// At the start, and after one is given up, asks about the latest copy that no window has.
 pub(super) fn offer(folder: Res<DataFolder>, mut prompt: ResMut<Prompt>) {
-    let entries = folder.0.iter().filter_map(|folder| fs::read_dir(folder.join(FOLDER)).ok());
-    let mut copies = Vec::from_iter(entries.flatten().flatten().map(|entry| entry.path()));
+    let mut copies = Vec::from_iter(folder.0.iter().flat_map(|it| storage::list(&it.join(FOLDER))));
     copies.retain(|path| {
         path.extension().is_some_and(|it| it == "toml") && Claim::on(path.clone()).is_ok()
     });
     copies.sort();
     let dialog = copies.into_iter().rev().find_map(|copy| {
-        let heading = BufReader::new(File::open(&copy).ok()?).lines().next()?.ok()?;
+        let heading = storage::read_file(&copy).ok()?.lines().next()?.ok()?;
         Some(Dialog::Recover { original: heading.strip_prefix(HEADING)?.into(), copy })
     });
     dialog.into_iter().for_each(|dialog| prompt.ask(dialog));
@@ -118,8 +114,7 @@ pub(super) fn answer(
                     Ok(()) => {
                         backup.claim = Some(claim);
                         prompt.close();
-                        let modified =
-                            |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+                        let modified = |path: &Path| storage::stamp(path).map(|it| it.changed);
                         if modified(&original) > modified(&copy) {
                             // The guard then asks which of the two to keep.
                             prompt.next = Some(Next::Request(LevelRequest::Reload));
@@ -150,7 +145,7 @@ fn restore(
     document: &mut Document,
 ) -> Result<(), crate::level::LevelError> {
     // It is read as if it were in the original's place, where its sheets are looked for.
-    let here = std::env::current_dir().unwrap_or_default();
+    let here = storage::whole_path(Path::new("."));
     let original = original.strip_prefix(here).unwrap_or(original);
     let bytes = crate::level::source::read_bytes(copy)?;
     let edited = Level::with_assets(&original.with_extension("toml"), &bytes, &assets::read, None)?;

@@ -2,16 +2,16 @@
 
 use super::{Dialog, Document, Prompt, document::Version, prompt::Next};
 use crate::{
-    game::files::{LevelFile, LevelRequest, assets},
+    game::{
+        IN_BROWSER,
+        files::{LevelFile, LevelRequest, assets},
+    },
     jobs::{Job, Jobs, Priority},
     level::{Format, Legend, Level, LevelError, printable, source::read_bytes},
+    storage,
 };
-use bevy::prelude::*;
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use bevy::{platform::time::Instant, prelude::*};
+use std::path::{Path, PathBuf};
 
 #[derive(Resource, Default)]
 pub(super) struct Saving {
@@ -69,7 +69,7 @@ impl SaveRequest {
             Some(bytes)
         };
         // If the folder can't be made, writing says why.
-        _ = fs::create_dir_all(self.to.parent().unwrap_or(Path::new("")));
+        _ = storage::make_folders_above(&self.to);
         self.version.level.save(&self.to, original.as_deref())?;
         debug!("level saved to {} in {:.1?}", printable(self.to.display()), started.elapsed());
         Ok(())
@@ -117,30 +117,32 @@ pub(super) fn finish(
 pub(super) fn ask_where(document: &Document, reason: Option<&'static str>) -> Dialog {
     let folder = document.path.parent().unwrap_or(Path::new("")).to_owned();
     let stem = document.path.file_stem().unwrap_or_default().to_string_lossy();
-    Dialog::SaveAs { name: free_name(&folder, &stem), folder, reason }
-}
-
-pub(in crate::game) fn free_name(folder: &Path, stem: &str) -> String {
-    let is_free = |name: &String| {
-        let path = folder.join(format!("{name}.toml"));
-        !path.exists() && assets::built_in(&path).is_none()
-    };
-    let numbered = (2..).map(|number| format!("{stem}-{number}"));
-    [stem.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    Dialog::SaveAs { name: assets::free_name(&folder, &stem, "toml"), folder, reason }
 }
 
 /// The TOML file that a typed name stands for. The name may be a whole path.
 pub(in crate::game) fn path_for(folder: &Path, name: &str) -> Result<PathBuf, &'static str> {
+    path_of_kind(folder, name, "toml")
+}
+
+/// The same for a file with any extension.
+pub(in crate::game) fn path_of_kind(
+    folder: &Path,
+    name: &str,
+    extension: &str,
+) -> Result<PathBuf, &'static str> {
     let name = name.trim();
     if name.is_empty() || name.ends_with(std::path::is_separator) {
         return Err("Type a name for the file.");
     }
     let mut path = match name.strip_prefix("~/").zip(std::env::home_dir()) {
         Some((rest, home)) => home.join(rest),
+        // Nothing could open a file in another folder again.
+        None if IN_BROWSER => folder.join(name.replace('/', "-")),
         None => folder.join(name),
     };
-    if Format::of(&path) != Some(Format::Toml) {
-        path.add_extension("toml");
+    if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+        path.add_extension(extension);
     }
     Ok(path)
 }

@@ -1,14 +1,15 @@
 //! The art and levels: built into the binary, unless `assets/` in the working directory has them.
 
-use crate::level::{Choice, Format, Level, LevelError, read_file, source::unreadable};
+use crate::{
+    level::{Choice, Format, Level, LevelError, source::unreadable},
+    storage::{self, Stamp, read_file},
+};
 use include_dir::{Dir, File, include_dir};
 use std::{
     collections::BTreeMap,
-    fs,
-    io::{self, ErrorKind, Write},
+    io::{self, ErrorKind},
     path::{Component, Path, PathBuf},
     sync::{Mutex, PoisonError},
-    time::SystemTime,
 };
 
 /// The folder, in the working directory, whose files take precedence.
@@ -19,6 +20,11 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 /// The folder that holds the game's levels, and the player's own.
 pub fn levels_folder() -> PathBuf {
     Path::new(ROOT).join("levels")
+}
+
+/// The folder that holds the inspector's lessons, and the teacher's own.
+pub fn lessons_folder() -> PathBuf {
+    Path::new(ROOT).join("lessons")
 }
 
 /// Reads a file from disk or, if it is missing there and lies under [`ROOT`], from the binary.
@@ -55,8 +61,8 @@ pub fn list(folder: &str) -> Vec<PathBuf> {
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         !is_hidden && is_level(path)
     };
-    let on_disk = fs::read_dir(Path::new(ROOT).join(folder)).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = on_disk.map(|entry| entry.path()).filter(is_listed).collect();
+    let mut paths = storage::list(&Path::new(ROOT).join(folder));
+    paths.retain(is_listed);
     paths.sort();
     let files = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files);
     let built_in = files.map(|file| Path::new(ROOT).join(file.path())).filter(is_listed);
@@ -67,24 +73,19 @@ pub fn list(folder: &str) -> Vec<PathBuf> {
 
 /// Pictures, JSON and text lie among levels as tilesets and notes too, so those must open to count.
 fn is_level(path: &Path) -> bool {
-    static KNOWN: Mutex<BTreeMap<PathBuf, (Option<SystemTime>, bool)>> =
-        Mutex::new(BTreeMap::new());
+    static KNOWN: Mutex<BTreeMap<PathBuf, (Stamp, bool)>> = Mutex::new(BTreeMap::new());
     let is_json = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
-    let (format, found) = (Format::of(path), path.metadata().ok());
+    let format = Format::of(path);
     let is_doubtful = is_json || matches!(format, Some(Format::Picture | Format::TextGrid));
-    let Some(found) = found.filter(|_| is_doubtful) else { return format.is_some() };
-    let (mut known, changed) =
-        (KNOWN.lock().unwrap_or_else(PoisonError::into_inner), found.modified().ok());
-    if known.get(path).is_none_or(|&(then, _)| then != changed) {
-        let opens = || found.is_file() && Level::load_choosing(path, &Choice::default()).is_ok();
+    let Some(stamp) = storage::stamp(path).filter(|_| is_doubtful) else { return format.is_some() };
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if known.get(path).is_none_or(|&(then, _)| then != stamp) {
         // Reading a large one would hold up the frame.
-        known.insert(
-            path.into(),
-            (
-                changed,
-                if found.len() < 256 << 10 { opens() } else { format != Some(Format::Picture) },
-            ),
-        );
+        let opens = match stamp.length < 256 << 10 {
+            true => stamp.is_file && Level::load_choosing(path, &Choice::default()).is_ok(),
+            false => format != Some(Format::Picture),
+        };
+        known.insert(path.into(), (stamp, opens));
     }
     known[path].1
 }
@@ -101,19 +102,16 @@ pub fn all_built_in() -> Vec<(PathBuf, &'static [u8])> {
     files
 }
 
-/// Writes a whole new file and its folders, and returns true; or leaves what is already there,
-/// and returns false.
-pub fn write_new(path: &Path, contents: &[u8]) -> io::Result<bool> {
-    // Asked first, because the folder of a file that is there need not be writable.
-    if path.symlink_metadata().is_ok() {
-        return Ok(false);
-    }
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(contents)?;
-    match file.persist_noclobber(path) {
-        Err(refusal) if refusal.error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        result => Ok(result.map(|_| true)?),
-    }
+/// `stem`, or that with a number, so that no file in the folder has the name.
+pub fn free_name(folder: &Path, stem: &str, extension: &str) -> String {
+    let is_free = |name: &String| {
+        let path = folder.join(format!("{name}.{extension}"));
+        !storage::is_taken(&path) && built_in(&path).is_none()
+    };
+    numbered(stem).find(is_free).unwrap_or_default()
+}
+
+/// `stem`, `stem-2`, `stem-3` and so on.
+pub fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    [stem.to_owned()].into_iter().chain((2..).map(move |number| format!("{stem}-{number}")))
 }

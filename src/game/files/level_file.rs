@@ -5,6 +5,7 @@ use crate::{
     jobs::{Job, Jobs, Priority},
     level::{Choice, Legend, Level, LevelError, printable},
     rules::{CurrentLevel, Restart},
+    storage,
 };
 use bevy::prelude::*;
 use std::path::{Path, PathBuf};
@@ -106,8 +107,8 @@ impl LevelFile {
     pub fn all_levels(&self) -> (Vec<PathBuf>, Option<usize>) {
         let mut paths = assets::list("levels");
         let place = |paths: &[PathBuf], wanted: &Path| {
-            let whole = std::path::absolute(wanted).ok();
-            paths.iter().position(|path| std::path::absolute(path).ok() == whole)
+            let whole = storage::whole_path(wanted);
+            paths.iter().position(|path| storage::whole_path(path) == whole)
         };
         if place(&paths, &self.first).is_none() {
             paths.insert(0, self.first.clone());
@@ -127,7 +128,7 @@ impl LevelFile {
     pub fn adopt(&mut self, path: PathBuf) {
         self.held.take_if(|request| *request == LevelRequest::Reload);
         (self.shown, self.error, self.loading) = (Some(path.clone()), None, None);
-        self.was_on_disk = path.exists();
+        self.was_on_disk = storage::exists(&path);
         self.choice.take_if(|(old, _)| *old == path);
         (self.watch, self.path) = (Watch::new([path.clone(), Legend::PATH.into()]), path);
     }
@@ -145,7 +146,7 @@ impl LevelFile {
         self.watch.extend(sources.iter().cloned());
         self.error = result.as_ref().err().cloned();
         if result.is_ok() {
-            (self.shown, self.was_on_disk) = (Some(self.path.clone()), self.path.exists());
+            (self.shown, self.was_on_disk) = (Some(self.path.clone()), storage::exists(&self.path));
         }
         result.ok()
     }
@@ -176,7 +177,7 @@ pub(super) fn serve_requests(
         file.watch = Watch::new([path.clone()]);
         file.loading = Some(jobs.spawn(Priority::File, async move {
             // A file that was just deleted is news, and no cue to go back to the built-in one.
-            if is_reload && was_on_disk && !path.exists() {
+            if is_reload && was_on_disk && !storage::exists(&path) {
                 Level::load(path)
             } else {
                 assets::level(&path, choice.as_ref())

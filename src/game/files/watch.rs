@@ -1,21 +1,20 @@
 //! Notices when files change.
 
+use crate::storage::{Stamp, stamp};
+use bevy::platform::time::Instant;
 use std::{
     path::{Path, PathBuf},
-    time::{Duration, Instant, SystemTime},
+    time::Duration,
 };
 
 const INTERVAL: Duration = Duration::from_millis(80);
-
-/// A file's last change and its length, or `None` while it is missing.
-type Stamp = Option<(SystemTime, u64)>;
 
 /// Watches a few files by path. Asking the path, unlike subscribing to the file, survives every
 /// way of saving: in place, by renaming over it, or by deleting it or its folder first.
 #[derive(Debug)]
 pub struct Watch {
     /// Each path, as it was when last reported, and as it was when last asked.
-    files: Vec<(PathBuf, Stamp, Stamp)>,
+    files: Vec<(PathBuf, Option<Stamp>, Option<Stamp>)>,
     asked_at: Instant,
 }
 
@@ -55,9 +54,4 @@ impl Watch {
         }
         changed
     }
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }

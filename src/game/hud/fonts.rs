@@ -1,26 +1,10 @@
 //! The fonts: ours, egui's, and the system's for scripts that those lack.
 
-use crate::{
-    game::files::assets,
-    jobs::{Jobs, Priority},
-};
-use bevy::prelude::*;
-use bevy_egui::{
-    EguiContext, EguiFullOutput,
-    egui::{
-        self, FontData, FontFamily,
-        epaint::text::{FontInsert, FontPriority, InsertFontFamily},
-    },
-};
+use crate::game::files::assets;
+use bevy_egui::egui::{self, FontData, FontFamily};
 use std::path::Path;
 
 pub(super) const PIXEL_FONT: &str = "pixel";
-
-/// Fonts for Korean, then for Chinese and Japanese, as Linux, Windows and macOS name them.
-const BORROWED: [&[&str]; 2] = [
-    &["Noto Sans CJK KR", "NanumGothic", "Malgun Gothic", "Apple SD Gothic Neo"],
-    &["WenQuanYi Zen Hei", "Microsoft YaHei", "Hiragino Sans GB"],
-];
 
 pub(super) fn built_in() -> egui::FontDefinitions {
     let mut fonts = egui::FontDefinitions::default();
@@ -32,42 +16,33 @@ pub(super) fn built_in() -> egui::FontDefinitions {
     fonts
 }
 
-/// Such fonts are tens of megabytes, so they are read only once a panel shows such text.
-pub(super) fn borrow_when_needed(
-    egui: Single<(&mut EguiContext, &EguiFullOutput)>,
-    jobs: Res<Jobs>,
-    mut has_asked: Local<bool>,
-) {
-    let (mut context, output) = egui.into_inner();
-    let needs_them = |clipped: &egui::epaint::ClippedShape| {
-        let egui::Shape::Text(text) = &clipped.shape else { return false };
-        text.galley
-            .text()
-            .contains(|c| matches!(c, '\u{1100}'..='\u{11ff}' | '\u{2e80}'..='\u{d7ff}'))
+/// A page in a browser can't read the system's fonts.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn borrow_when_needed(app: &mut bevy::app::App) {
+    use crate::{
+        jobs::{Jobs, Priority},
+        lesson::fonts,
     };
-    if !*has_asked && output.0.iter().flat_map(|output| &output.shapes).any(needs_them) {
-        *has_asked = true;
-        let context = context.get_mut().clone();
-        jobs.spawn(Priority::File, async move { borrow(&context) }).detach();
-    }
-}
+    use bevy::prelude::*;
+    use bevy_egui::{EguiContext, EguiFullOutput, EguiPostUpdateSet};
 
-fn borrow(context: &egui::Context) {
-    let mut system = fontdb::Database::new();
-    system.load_system_fonts();
-    for names in BORROWED {
-        let families: Vec<_> = names.iter().map(|name| fontdb::Family::Name(name)).collect();
-        let read = |bytes: &[u8], index| FontData { index, ..FontData::from_owned(bytes.to_vec()) };
-        let face = system.query(&fontdb::Query { families: &families, ..default() });
-        if let Some(data) = face.and_then(|face| system.with_face_data(face, read)) {
+    fn borrow(
+        egui: Single<(&mut EguiContext, &EguiFullOutput)>,
+        jobs: Res<Jobs>,
+        mut has: Local<bool>,
+    ) {
+        let (mut context, output) = egui.into_inner();
+        if !*has && output.0.iter().any(|output| fonts::are_needed(&output.shapes)) {
+            *has = true;
+            let context = context.get_mut().clone();
             let ours = [
                 FontFamily::Proportional,
                 FontFamily::Monospace,
                 FontFamily::Name(PIXEL_FONT.into()),
             ];
-            let ours =
-                ours.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
-            context.add_font(FontInsert::new(names[0], data, ours.into()));
+            jobs.spawn(Priority::File, async move { fonts::borrow(&context, &ours) }).detach();
         }
     }
+    let borrow = borrow.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput);
+    app.add_systems(PostUpdate, borrow);
 }

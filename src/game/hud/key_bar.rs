@@ -15,6 +15,8 @@ use bevy_egui::{
 
 /// A window narrower than this many points has room only for the keys of play.
 const ROOM_FOR_ALL: f32 = 1000.0;
+/// One that is narrower than this is a phone's, which has no keys to name.
+const ROOM_FOR_KEYS: f32 = 620.0;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
@@ -41,6 +43,7 @@ pub(super) fn show(
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.horizontal(|ui| {
                 for (_, key, action, command, is_on) in keys.into_iter().filter(|key| key.0) {
+                    let key = if view.size().x < ROOM_FOR_KEYS { "" } else { key };
                     let text = key_label(key, action, if is_on { TEXT } else { QUIET });
                     if ui.add(egui::Button::selectable(is_on, text)).clicked() {
                         commands.write(command);
@@ -56,6 +59,10 @@ pub(super) fn show(
 pub fn key_label(key: &str, action: &str, colour: Color32) -> LayoutJob {
     let mut job = LayoutJob::default();
     job.append(key, 0.0, egui::TextFormat::simple(theme::pixel_font(16.0), GOLD));
-    job.append(action, 8.0, egui::TextFormat::simple(theme::pixel_font(16.0), colour));
+    job.append(
+        action,
+        if key.is_empty() { 0.0 } else { 8.0 },
+        egui::TextFormat::simple(theme::pixel_font(16.0), colour),
+    );
     job
 }

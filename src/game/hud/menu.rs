@@ -6,11 +6,13 @@ use super::{
 };
 use crate::{
     game::{
-        Mode,
+        IN_BROWSER, Mode,
         data::Progress,
         draw::{Art, Cell},
         editor::{Action, Dialog, Prompt},
+        inspector::{LessonAction, TOUR},
         play::{Command, Switches},
+        sharing::Share,
     },
     rules::{CurrentLevel, Deed, Happening},
 };
@@ -28,6 +30,13 @@ const CONTROLS: [(&str, &str); 7] = [
     ("B", "barricade"),
     ("Right drag", "pan, as WASD"),
     ("Wheel", "zoom"),
+];
+const TOUCHES: [(&str, &str); 5] = [
+    ("Tap", "move"),
+    ("Hold", "steer"),
+    ("Hold, drag", "select"),
+    ("Drag", "pan"),
+    ("Pinch", "zoom"),
 ];
 
 pub(super) fn show(
@@ -71,7 +80,17 @@ pub(super) fn show(
                         command.into_iter().for_each(|command| _ = commands.write_message(command));
                     }
                 }
-                if ui.button(pixel("quit", TEXT)).clicked() {
+                if ui.button(key_label("T", "tour of A*", TEXT)).clicked() || is_pressed(ui, "T") {
+                    commands.write_message(Action::Cancel);
+                    commands.write_message(LessonAction::Open(TOUR[0].into()));
+                }
+                for (label, share) in Share::OFFERED.into_iter().filter(|_| IN_BROWSER) {
+                    if ui.button(pixel(label.to_lowercase(), TEXT)).clicked() {
+                        commands.write_message(Action::Cancel);
+                        commands.write_message(share);
+                    }
+                }
+                if !IN_BROWSER && ui.button(pixel("quit", TEXT)).clicked() {
                     commands.write_message(WindowCloseRequested { window: *window });
                 }
             });
@@ -86,7 +105,8 @@ pub(super) fn show(
                 }
                 ui.add_space(12.0);
                 egui::Grid::new("keys").spacing([10.0, 6.0]).show(ui, |ui| {
-                    for (input, effect) in CONTROLS {
+                    let is_touched = ui.input(|input| input.has_touch_screen());
+                    for &(input, effect) in if is_touched { &TOUCHES[..] } else { &CONTROLS } {
                         ui.label(pixel(input, GOLD));
                         ui.label(pixel(effect, QUIET));
                         ui.end_row();

@@ -2,6 +2,7 @@
 
 mod banners;
 mod fonts;
+pub(super) mod forms;
 mod key_bar;
 mod marks;
 mod menu;
@@ -16,7 +17,7 @@ pub(super) use {banners::show_error, key_bar::key_label};
 use super::{Mode, chooser};
 use crate::agents::NavGrid;
 use bevy::prelude::*;
-use bevy_egui::{EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
+use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
 /// In the egui pass: sets the theme and the scale. Every panel comes after it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,14 +40,10 @@ pub(super) fn plugin(app: &mut App) {
         banners::report_errors,
         menu::show,
     );
+    #[cfg(not(target_family = "wasm"))]
+    app.add_plugins(fonts::borrow_when_needed);
     app.add_plugins(EguiPlugin::default())
         .add_systems(Update, status::title_window)
-        .add_systems(
-            PostUpdate,
-            fonts::borrow_when_needed
-                .after(EguiPostUpdateSet::EndPass)
-                .before(EguiPostUpdateSet::ProcessOutput),
-        )
         .add_systems(EguiPrimaryContextPass, theme::apply.in_set(Prepare))
         .add_systems(
             EguiPrimaryContextPass,

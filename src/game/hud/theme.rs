@@ -11,18 +11,7 @@ use bevy_egui::{
     egui::{self, Color32, FontFamily, FontId, RichText},
 };
 
-/// The fill of a panel.
-pub const PANEL: Color32 = Color32::from_rgb(0x23, 0x26, 0x32);
-/// The fill of a button, and the rim of a panel.
-pub const RAISED: Color32 = Color32::from_rgb(0x39, 0x3d, 0x4f);
-/// Ordinary text.
-pub const TEXT: Color32 = Color32::from_rgb(0xf2, 0xea, 0xd8);
-/// Text that should stay in the background.
-pub const QUIET: Color32 = Color32::from_rgb(0xa2, 0xa5, 0xb6);
-/// Keys, titles, and whatever is switched on.
-pub const GOLD: Color32 = Color32::from_rgb(0xf4, 0xc4, 0x58);
-/// Errors and harm.
-pub const DANGER: Color32 = Color32::from_rgb(0xf2, 0x74, 0x68);
+pub use crate::lesson::palette::{DANGER, GOLD, PANEL, QUIET, RAISED, TEXT};
 
 /// The theme's textures. It exists once the fonts can be used.
 #[derive(Resource, Clone, Copy, Debug)]
@@ -82,23 +71,31 @@ pub fn modal(
     width: f32,
     contents: impl FnOnce(&mut egui::Ui),
 ) -> bool {
-    let id = egui::Id::new(title);
-    let frame = plate().fill(PANEL).inner_margin(18);
-    let area = egui::Modal::default_area(id).fade_in(false);
+    let (id, room) = (egui::Id::new(title), context.content_rect().size() - egui::vec2(44.0, 44.0));
     // The key that opened it must not also close it.
-    let was_shown = context.memory(|memory| memory.areas().visible_last_frame(&area.layer()));
+    let was_shown = was_shown(context, title);
     let modal = egui::Modal::new(id)
-        .area(area)
-        .frame(frame)
+        .area(egui::Modal::default_area(id).fade_in(false))
+        .frame(plate().inner_margin(18))
         .backdrop_color(egui::Color32::from_black_alpha(140));
     modal.show(context, |ui| {
-        ui.set_width(width);
+        ui.set_width(width.min(room.x));
         ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
         ui.spacing_mut().button_padding = egui::vec2(12.0, 5.0);
-        ui.label(egui::RichText::new(title).font(pixel_font(32.0)).color(GOLD));
-        contents(ui);
+        // A phone on its side is lower than most dialogs.
+        let area = egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y);
+        area.show(ui, |ui| {
+            ui.label(egui::RichText::new(title).font(pixel_font(32.0)).color(GOLD));
+            contents(ui);
+        });
     });
     was_shown && context.input(|input| input.key_pressed(egui::Key::Escape))
+}
+
+/// Whether the [`modal`] with this title was on screen in the last frame.
+pub fn was_shown(context: &egui::Context, title: &str) -> bool {
+    let layer = egui::Modal::default_area(egui::Id::new(title)).layer();
+    context.memory(|memory| memory.areas().visible_last_frame(&layer))
 }
 
 /// A screen position as egui's.

@@ -70,7 +70,7 @@ pub(super) fn show(
     let area = theme::floating("verdict", side, Vec2::new(0.0, 64.0 - drop));
     area.show(contexts.ctx_mut()?, |ui| {
         theme::plate().inner_margin(20).show(ui, |ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(WIDTH.min(view.size().x - 50.0));
             ui.vertical_centered(|ui| {
                 ui.label(RichText::new(title).font(theme::pixel_font(32.0)).color(colour));
                 ui.add_space(8.0);

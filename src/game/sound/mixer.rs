@@ -1,10 +1,7 @@
 //! Adds up the sounds that are playing.
 
-use super::tunes::{self, RATE};
+use super::tunes;
 use crate::rules::Deed;
-
-/// A sound doesn't start again within this many samples, or a horde would deafen.
-const RESPITE: usize = RATE as usize / 12;
 
 #[derive(Clone, Copy)]
 pub struct Sound {
@@ -18,9 +15,20 @@ pub struct Mixer(Vec<(Sound, usize)>);
 
 impl Mixer {
     pub fn start(&mut self, sound: Sound) {
-        if !self.0.iter().any(|&(other, played)| other.deed == sound.deed && played < RESPITE) {
-            self.0.push((sound, 0));
+        self.0.push((sound, 0));
+    }
+
+    /// One sound from its start to its end, for a browser, which does its own mixing.
+    #[cfg(any(target_family = "wasm", test))]
+    pub fn whole(sound: Sound) -> Vec<f32> {
+        let (mut mixer, mut samples) = (Self::default(), Vec::new());
+        mixer.start(sound);
+        while !mixer.0.is_empty() {
+            let mut chunk = [0.0; 512];
+            mixer.fill(&mut chunk);
+            samples.extend(chunk);
         }
+        samples
     }
 
     pub fn fill(&mut self, samples: &mut [f32]) {
@@ -41,14 +49,6 @@ impl Mixer {
 mod tests {
     use super::*;
 
-    fn heard(deeds: &[Deed], gain: f32) -> Vec<f32> {
-        let (mut mixer, mut samples) = (Mixer::default(), vec![1.0; 3 * RATE as usize]);
-        deeds.iter().for_each(|&deed| mixer.start(Sound { deed, gain }));
-        samples.chunks_mut(441).for_each(|chunk| mixer.fill(chunk));
-        assert!(mixer.0.is_empty());
-        samples
-    }
-
     #[test]
     fn each_sound_is_audible_and_starts_and_ends_without_a_click() {
         use Deed::*;
@@ -57,12 +57,11 @@ mod tests {
             Ordered, Refused, Collected, Unlocked, Descended, Spotted, Built, Chopped, Broken,
             KnockedOut, Hit, Won, Lost,
         ] {
-            let samples = heard(&[deed], 1.0);
+            let samples = Mixer::whole(Sound { deed, gain: 1.0 });
             let end = samples.iter().rposition(|&sample| sample != 0.0).unwrap();
             assert!((0.1..0.9).contains(&peak(&samples)), "{deed:?}: {}", peak(&samples));
             assert!(peak(&samples[..4]).max(peak(&samples[end - 20..])) < 0.02, "{deed:?}");
         }
-        assert_eq!(heard(&[Spotted; 500], 1.0), heard(&[Spotted], 1.0));
-        assert_eq!(peak(&heard(&[Won], 0.0)), 0.0);
+        assert_eq!(peak(&Mixer::whole(Sound { deed: Won, gain: 0.0 })), 0.0);
     }
 }

@@ -3,7 +3,7 @@
 use super::{Keys, Pointer, View};
 use crate::{
     agents::{Body, NavGrid},
-    game::Mode,
+    game::{IN_BROWSER, Mode},
     rules::{CurrentLevel, Restart, Selected},
 };
 use bevy::prelude::*;
@@ -14,13 +14,18 @@ const PAN_SPEED: f32 = 700.0;
 const CALM_ZONE: f32 = 0.16;
 /// A level with this many markers is seen from further away.
 const HORDE: usize = 500;
+/// The fewest points across and down that the panels are laid out for.
+const PHONE: Vec2 = Vec2::new(430.0, 350.0);
 
 pub(super) fn measure(window: Single<&Window>, level: Res<CurrentLevel>, mut view: ResMut<View>) {
     let pixels = window.physical_size().as_vec2().max(Vec2::ONE);
     let halves = |scale: f32| (scale * 2.0).floor() / 2.0;
-    let roomy = halves((pixels / Vec2::new(1280.0, 720.0)).min_element());
-    let tight = halves((pixels / Vec2::new(800.0, 600.0)).min_element());
-    view.pixels_per_point = halves(window.scale_factor() + 0.25).min(tight).max(roomy).max(1.0);
+    let fitting = |size: Vec2| halves((pixels / size).min_element());
+    let least_size = if IN_BROWSER { PHONE } else { Vec2::new(800.0, 600.0) };
+    let own = halves(window.scale_factor() + 0.25).min(fitting(least_size));
+    let usual = own.max(fitting(Vec2::new(1280.0, 720.0))).max(1.0);
+    let large = (1.5 * usual).min(fitting(PHONE)).max(usual);
+    view.pixels_per_point = if view.is_presenting { large } else { usual };
     view.pixels = pixels;
     view.level_size = Vec2::new(level.grid().width() as f32, level.grid().height() as f32);
 }

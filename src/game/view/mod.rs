@@ -1,10 +1,12 @@
 //! What part of the level is on screen, and what the pointer and the keys do to it.
 
 mod camera;
+#[cfg(not(target_family = "wasm"))]
 pub(super) mod first_window;
 mod keyboard;
 mod pointer;
 mod projection;
+mod touch;
 
 pub use keyboard::{Keys, Typed, character};
 pub use pointer::Pointer;

@@ -1,9 +1,15 @@
-//! The mouse, in tiles, with clicks on panels left out.
+//! The mouse or the fingers, in tiles, with clicks on panels left out.
 
-use super::View;
-use crate::grid::Tile;
+use super::{
+    View,
+    touch::{Fingers, Motion},
+};
+use crate::{game::Mode, grid::Tile};
 use bevy::{
-    input::mouse::{MouseScrollUnit, MouseWheel},
+    input::{
+        mouse::{MouseScrollUnit, MouseWheel},
+        touch::TouchPhase,
+    },
     prelude::*,
     window::WindowEvent,
 };
@@ -43,6 +49,18 @@ impl Pointer {
     pub fn tile(&self) -> Option<Tile> {
         self.point.map(Tile::containing)
     }
+
+    fn imitate(&mut self, motion: Motion, view: &View) {
+        match motion {
+            Motion::Press(at) => {
+                (self.screen, self.pressed, self.held) = (Some(at), Some(view.to_tiles(at)), true)
+            }
+            Motion::Move(at) => self.screen = Some(at),
+            Motion::Release => self.released |= std::mem::take(&mut self.held),
+            Motion::Pan(by) => self.pan += by,
+            Motion::Zoom(notches) => self.wheel += notches,
+        }
+    }
 }
 
 /// Reads events in their order, so that a click lands where it was made even in a slow frame.
@@ -50,8 +68,9 @@ pub(super) fn read(
     mut events: MessageReader<WindowEvent>,
     window: Single<&Window>,
     mut egui: Query<&mut EguiContext>,
-    view: Res<View>,
+    (view, mode, time): (Res<View>, Res<State<Mode>>, Res<Time<Real>>),
     pointer: ResMut<Pointer>,
+    mut fingers: Local<Fingers>,
 ) {
     let pointer = pointer.into_inner();
     let egui = egui.single_mut().ok().map(|mut context| context.get_mut().clone());
@@ -62,13 +81,13 @@ pub(super) fn read(
     (pointer.pressed, pointer.released, pointer.pan, pointer.wheel) =
         (None, false, Vec2::ZERO, 0.0);
     pointer.right_clicked = None;
+    // A little inside its pixel, so that rounding can't tip an edge pixel over.
+    let in_points = |at: Vec2| (at * window.scale_factor() + 0.25) / view.pixels_per_point();
     for event in events.read() {
         let on_level = pointer.screen.filter(is_on_level);
         match event {
             WindowEvent::CursorMoved(moved) => {
-                // A little inside its pixel, so that rounding can't tip an edge pixel over.
-                let screen =
-                    (moved.position * window.scale_factor() + 0.25) / view.pixels_per_point();
+                let screen = in_points(moved.position);
                 if let Some(before) = pointer.screen.replace(screen).filter(|_| pointer.panning) {
                     pointer.pan += screen - before;
                 }
@@ -102,9 +121,19 @@ pub(super) fn read(
                     y / window.scale_factor() / NOTCH
                 };
             }
+            &WindowEvent::TouchInput(TouchInput { id, phase, position, .. }) => {
+                let at = in_points(position);
+                let motions = match phase {
+                    TouchPhase::Started if !is_on_level(&at) => continue,
+                    TouchPhase::Started => fingers.begin(id, at, time.elapsed_secs()),
+                    _ => fingers.follow(id, phase, at, *mode.get() == Mode::Edit),
+                };
+                motions.into_iter().for_each(|motion| pointer.imitate(motion, &view));
+            }
             _ => {}
         }
     }
+    fingers.rest(time.elapsed_secs()).into_iter().for_each(|press| pointer.imitate(press, &view));
     let reaches_level = |screen: &Vec2| pointer.held || pointer.released || is_on_level(screen);
     pointer.point = pointer.screen.filter(reaches_level).map(|screen| view.to_tiles(screen));
 }

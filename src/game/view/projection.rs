@@ -15,6 +15,8 @@ pub struct View {
     /// The room that panels take at the window's top left (`min`) and bottom right (`max`). A
     /// level is fitted into the rest.
     pub margins: Rect,
+    /// Whether the panels are enlarged for a class to read.
+    pub is_presenting: bool,
     /// The point in tiles at the middle of the window.
     pub(super) centre: Vec2,
     /// Screen pixels to a pixel of the art. At rest a tile is a whole number of pixels.
@@ -33,6 +35,7 @@ impl Default for View {
     fn default() -> Self {
         Self {
             margins: Self::PLAY_MARGINS,
+            is_presenting: false,
             centre: Vec2::ZERO,
             zoom: 2.0,
             zooming: None,

@@ -5,11 +5,12 @@ use crate::{
     level::{
         LevelError,
         source::{Source, tidy},
+        toml_text::set,
     },
-    output,
+    storage,
 };
-use std::path::{Path, absolute};
-use toml_edit::{Array, DocumentMut, Item, Table, value};
+use std::path::Path;
+use toml_edit::{Array, DocumentMut, Table, value};
 
 impl Import {
     /// The text of a level at `path` that points at the map. Given the text of an `original` such
@@ -17,7 +18,7 @@ impl Import {
     pub fn to_toml(&self, path: &Path, original: Option<&str>) -> Result<String, LevelError> {
         let parsed = original.unwrap_or_default().parse::<DocumentMut>();
         let mut document = parsed.map_err(|error| LevelError::new(path, error.message()))?;
-        let whole = |path: &Path| absolute(path).map_or_else(|_| path.into(), |path| tidy(&path));
+        let whole = |path: &Path| tidy(&storage::whole_path(path));
         let source = pathdiff::diff_paths(whole(&self.map), whole(path).with_file_name(""));
         let source = source.unwrap_or_else(|| whole(&self.map));
         let source = source.to_str().ok_or_else(|| {
@@ -45,18 +46,7 @@ impl Import {
     /// Writes [that text](Self::to_toml) to `path`, atomically.
     pub fn save(&self, path: &Path, original: Option<&[u8]>) -> Result<(), LevelError> {
         let original = original.map(|bytes| Source::decode(path, bytes)).transpose()?;
-        output::whole::write(
-            path,
-            self.to_toml(path, original.as_ref().map(Source::text))?.as_bytes(),
-        )
-        .map_err(|error| LevelError::new(path, format_args!("can't be written: {error}")))
+        storage::write(path, self.to_toml(path, original.as_ref().map(Source::text))?.as_bytes())
+            .map_err(|error| LevelError::new(path, format_args!("can't be written: {error}")))
     }
-}
-
-/// Keeps the comment beside the old value.
-fn set(table: &mut Table, key: &str, mut new: Item) {
-    if let Some((old, new)) = table.get(key).and_then(Item::as_value).zip(new.as_value_mut()) {
-        *new.decor_mut() = old.decor().clone();
-    }
-    table[key] = new;
 }

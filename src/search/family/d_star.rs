@@ -145,7 +145,7 @@ impl DStar {
             Some((key, _)) if key < cost => (key, Standing::Stale),
             Some(_) => (cost, Standing::Open),
         };
-        watcher.revised(node, self.parents[node as usize], cost, 0, standing);
+        watcher.revised(node, self.parents[node as usize], [cost; 2], 0, standing);
     }
 
     /// Returns whether the node was closed and had a cost to pass on.

@@ -135,7 +135,7 @@ impl LpaStar {
             std::cmp::Ordering::Greater => Standing::Stale,
         };
         let parent = self.parents[node as usize];
-        watcher.revised(node, parent, g.min(rhs), space.estimate(node), standing);
+        watcher.revised(node, parent, [g.min(rhs), g.max(rhs)], space.estimate(node), standing);
     }
 
     #[inline]

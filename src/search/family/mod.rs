@@ -1,8 +1,10 @@
 //! A*'s relatives, and the choice between them. Each searches any [`Space`].
 
 mod bfs;
+mod bidirectional;
 mod d_star;
 mod distances;
+mod greedy;
 mod ida_star;
 mod keyed_queue;
 mod lpa_star;
@@ -38,6 +40,9 @@ pub(super) enum Standing {
 
 /// Watches what A* never does.
 pub(super) trait Watcher: Observer {
+    /// The two halves of a bidirectional search met at `node`, for the cheapest route so far.
+    fn met(&mut self, _node: Node, _cost: Cost) {}
+
     /// IDA* starts again with a higher bound on f.
     fn deepened(&mut self, _bound: Cost) {}
 
@@ -50,8 +55,9 @@ pub(super) trait Watcher: Observer {
     /// An incremental search took a [`Standing::Stale`] node from the open list.
     fn raised(&mut self, _node: Node) {}
 
-    /// An incremental search thought again about `node`. Its `g` may be [`INFINITE`].
-    fn revised(&mut self, _node: Node, _parent: Node, _g: Cost, _h: Cost, _standing: Standing) {}
+    /// An incremental search thought again about `node`. It has two costs for it, of which it goes
+    /// by the first and lower. Either may be [`INFINITE`].
+    fn revised(&mut self, _node: Node, _parent: Node, _costs: [Cost; 2], _h: Cost, _: Standing) {}
 }
 
 impl Watcher for () {}
@@ -72,6 +78,8 @@ pub(super) async fn search(
 ) -> Result<Found, NoRoute> {
     let found = match options.algorithm {
         Algorithm::Bfs => bfs::search(space, source, watcher).await,
+        Algorithm::Greedy => greedy::search(space, source, watcher).await,
+        Algorithm::Bidirectional => bidirectional::search(space, [source, target], watcher).await,
         Algorithm::IdaStar => {
             return ida_star::search(space, source, options.budget, watcher).await;
         }

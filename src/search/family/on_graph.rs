@@ -126,6 +126,7 @@ impl Graph {
             _ if algorithm == Algorithm::Bfs => {
                 self.roads().windows(2).all(|two| two[0].cost == two[1].cost)
             }
+            _ if algorithm == Algorithm::Greedy => false,
             Heuristic::Zero => true,
             _ if options.heuristic_weight() > 1.0 => false,
             Heuristic::Estimates => self.overestimates(to).is_empty(),

@@ -123,6 +123,7 @@ impl Snapshot {
                 let equal_steps = options.moves == Moves::Four || options.diagonal == Diagonal::One;
                 layout.uniform && equal_steps
             }
+            Algorithm::Greedy => false,
             _ => never_overestimates(options),
         };
         Ok(route)

@@ -1,5 +1,7 @@
 //! A record of a search's steps, which a [`Replay`] plays in both directions.
 
+#[cfg(feature = "lesson")]
+mod pseudocode;
 mod recorder;
 mod replay;
 mod sentence;
@@ -7,7 +9,7 @@ mod sentence;
 pub(super) use recorder::Recorder;
 pub use replay::{Entry, Replay};
 pub(crate) use sentence::Rounded;
-#[cfg(any(feature = "cli", feature = "game"))]
+#[cfg(feature = "lesson")]
 pub(crate) use sentence::excess;
 
 use super::{Algorithm, Cost, Node};
@@ -25,6 +27,8 @@ pub struct Trace {
     steps: Vec<Step>,
     changes: Vec<Change>,
     skips: Vec<Node>,
+    /// Where a bidirectional search's halves met: in which step, at which node and at what cost.
+    meetings: Vec<(usize, Node, Cost)>,
     cut_short: bool,
 }
 
@@ -71,6 +75,8 @@ struct Change {
     parent: Node,
     g: Cost,
     h: Cost,
+    /// Of an incremental search's g and rhs, the one that `g` is not.
+    higher: Cost,
     /// The change to the same node that this one replaced, so that it can be undone. Change 0 is
     /// a blank, which stands for none.
     previous: u32,
@@ -84,9 +90,18 @@ impl Trace {
         self.steps.len() - 1
     }
 
-    /// Whether the search went on after the record had reached its limit of about 100 MB.
+    /// Whether the search went on after the record had reached its limit of about 110 MB.
     pub fn is_cut_short(&self) -> bool {
         self.cut_short
+    }
+
+    /// The search that it is of.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    fn meeting_at(&self, step: usize) -> Option<(Node, Cost)> {
+        self.meetings.iter().rfind(|it| it.0 == step).map(|&(_, node, cost)| (node, cost))
     }
 
     fn changes_of(&self, step: usize) -> Range<usize> {

@@ -31,6 +31,7 @@ impl Recorder {
             steps: Vec::new(),
             changes: vec![Change::default()],
             skips: Vec::new(),
+            meetings: Vec::new(),
             cut_short: false,
         };
         Self {
@@ -90,7 +91,13 @@ impl Recorder {
     fn note(&mut self, [node, parent]: [Node; 2], g: Cost, h: Cost, state: State, improved: bool) {
         if !self.trace.cut_short {
             let (node, parent) = (self.renumbered(node), self.renumbered(parent));
-            self.write(Change { node, parent, g, h, previous: 0, state, improved });
+            // An offer lowers only the rhs, and leaves the g that the node had.
+            let higher = match self.line_of(node) {
+                Change { state: State::Unseen, .. } => INFINITE,
+                Change { state: State::Open, higher, .. } => higher,
+                Change { g, .. } => g,
+            };
+            self.write(Change { node, parent, g, h, higher, previous: 0, state, improved });
         }
     }
 
@@ -118,6 +125,10 @@ impl Observer for Recorder {
 }
 
 impl Watcher for Recorder {
+    fn met(&mut self, node: Node, cost: Cost) {
+        self.trace.meetings.push((self.trace.steps.len(), self.renumbered(node), cost));
+    }
+
     fn deepened(&mut self, bound: Cost) {
         if self.action == Action::Begin {
             self.action = Action::Deepen { bound };
@@ -147,7 +158,8 @@ impl Watcher for Recorder {
         self.next_step(Action::Raise(self.renumbered(node)));
     }
 
-    fn revised(&mut self, node: Node, parent: Node, g: Cost, h: Cost, standing: Standing) {
+    fn revised(&mut self, node: Node, parent: Node, costs: [Cost; 2], h: Cost, standing: Standing) {
+        let [g, higher] = costs;
         let state = match standing {
             Standing::Open => State::Open,
             Standing::Stale => State::Stale,
@@ -156,5 +168,8 @@ impl Watcher for Recorder {
             Standing::Settled => return self.note([node, node], 0, 0, State::Unseen, false),
         };
         self.note([node, parent], g, h, state, false);
+        if !self.trace.cut_short {
+            self.trace.changes.last_mut().expect("it was just noted").higher = higher;
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The open and closed lists at any step of a trace.
 
 use super::{Action, Change, State, Trace};
-use crate::search::Node;
+use crate::search::{Algorithm, Cost, Node, family::INFINITE};
 
 /// A node's line in the open or the closed list.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,12 +9,15 @@ use crate::search::Node;
 pub struct Entry {
     /// The node.
     pub node: Node,
-    /// `g + h`.
+    /// What the open list is ordered by: `g + h`, or for greedy search `h` alone.
     pub f: f64,
     /// The cost of the best known way to it. Breadth-first search counts steps instead.
     pub g: f64,
     /// The weighted estimate of the way on.
     pub h: f64,
+    /// For LPA* and D* Lite, the cost that the node has passed on and the best that its neighbours
+    /// offer it. Either may be infinite, and the lower is `g` above.
+    pub g_and_rhs: Option<[f64; 2]>,
     /// The node before it on that way, unless the search began here.
     pub parent: Option<Node>,
     /// Which list it is on.
@@ -136,7 +139,7 @@ impl Replay {
         }
         let next = self.trace.taken_at(self.step + 1);
         lines.sort_unstable_by_key(|line| {
-            (Some(line.node) != next, line.g + line.h, line.h, line.node)
+            (Some(line.node) != next, self.trace.priority(line), line.h, line.node)
         });
         lines.into_iter().map(|line| self.trace.entry(line)).collect()
     }
@@ -159,9 +162,36 @@ impl Replay {
 
 impl Trace {
     #[inline]
+    fn priority(&self, change: &Change) -> Cost {
+        if self.algorithm == Algorithm::Greedy { change.h } else { change.g + change.h }
+    }
+
+    #[inline]
     pub(super) fn entry(&self, change: &Change) -> Entry {
-        let &Change { node, parent, g, h, state, .. } = change;
-        let [f, g, h] = [g + h, g, h].map(|cost| cost as f64 * self.unit);
-        Entry { node, f, g, h, parent: (parent != node).then_some(parent), state }
+        let &Change { node, parent, g, h, higher, state, .. } = change;
+        let real = |cost| if cost == INFINITE { f64::INFINITY } else { cost as f64 * self.unit };
+        let g_and_rhs = self.algorithm.has_rhs().then(|| match state {
+            State::Open => [higher, g].map(real),
+            State::Stale => [g, higher].map(real),
+            _ => [real(g); 2],
+        });
+        let [f, g, h] = [self.priority(change), g, h].map(real);
+        Entry { node, f, g, h, g_and_rhs, parent: (parent != node).then_some(parent), state }
+    }
+}
+
+#[cfg(feature = "lesson")]
+impl Entry {
+    /// The headings of a table of one algorithm's lines.
+    pub(crate) fn headings(algorithm: Algorithm) -> &'static [&'static str] {
+        if algorithm.has_rhs() { &["key", "g", "rhs", "h"] } else { &["f", "g", "h"] }
+    }
+
+    /// Its numbers, under those headings.
+    pub(crate) fn numbers(&self) -> Vec<f64> {
+        match self.g_and_rhs {
+            Some([g, rhs]) => vec![self.f, g, rhs, self.h],
+            None => vec![self.f, self.g, self.h],
+        }
     }
 }

@@ -12,13 +12,16 @@ pub(crate) struct Rounded(pub f64, pub usize);
 
 impl fmt::Display for Rounded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 == f64::INFINITY {
+            return f.pad("∞");
+        }
         let scale = 10f64.powi(self.1 as i32);
         ((self.0 * scale).round() / scale).fmt(f)
     }
 }
 
 /// By how much a cost is above the best, as "5 (14.7%)", unless only by rounding.
-#[cfg(any(feature = "cli", feature = "game"))]
+#[cfg(feature = "lesson")]
 pub(crate) fn excess(cost: f64, best: f64) -> Option<String> {
     let (more, percent) = (cost - best, 100.0 * (cost - best) / best);
     (more > 1e-6 * best).then(|| format!("{} ({}%)", Rounded(more, 3), Rounded(percent, 1)))
@@ -31,6 +34,9 @@ impl Replay {
         let changes = &trace.changes[trace.changes_of(self.step())];
         let opening = match trace.steps[self.step()].action {
             Action::Begin => match changes.first() {
+                Some(_) if trace.algorithm == Algorithm::Bidirectional => {
+                    "One open list holds the start, and the other the goal".into()
+                }
                 Some(first) => {
                     let end = if trace.algorithm.is_backward() { "goal" } else { "start" };
                     format!("The open list holds only the {end}, {}", name(first.node))
@@ -51,10 +57,27 @@ impl Replay {
                 Rounded(bound as f64 * trace.unit, 3)
             ),
             Action::Raise(node) => format!(
-                "Took {} because the way to it has become dearer, and gave up its old cost{}",
+                "Took {} because the way to it has become dearer{}, and gave up its old cost{}",
                 name(node),
+                if trace.algorithm.has_rhs() { " (its rhs is above its g)" } else { "" },
                 self.neighbours(node, changes, &name)
             ),
+            Action::Close(node) if trace.algorithm == Algorithm::Bidirectional => {
+                let is_back = self.way_back(node).last() == trace.target;
+                let side = if is_back { "goal" } else { "start" };
+                let meeting = trace.meeting_at(self.step()).map(|(node, cost)| {
+                    let cost = Rounded(cost as f64 * trace.unit, 2);
+                    format!("; met the other side at {}, for a route of {cost}", name(node))
+                });
+                let is_over = self.step() == trace.last_step() && !trace.meetings.is_empty();
+                format!(
+                    "From the {side}'s side took {}, {}{}{}",
+                    name(node),
+                    self.reason(&changes[0]),
+                    meeting.unwrap_or_else(|| self.neighbours(node, changes, &name)),
+                    if is_over { ". No meeting can be cheaper, so the route is found" } else { "" }
+                )
+            }
             Action::Close(node) => {
                 let rest = match self.step() == trace.last_step() && trace.target == Some(node) {
                     true if trace.algorithm.is_backward() => {
@@ -75,7 +98,15 @@ impl Replay {
         match self.trace.algorithm {
             Algorithm::Bfs => format!("which has waited longest, at depth {g}"),
             Algorithm::IdaStar => format!("the newest on the stack, with f {f} within the bound"),
-            Algorithm::Dijkstra | Algorithm::DStar => format!("whose g of {g} is the lowest"),
+            Algorithm::Dijkstra | Algorithm::DStar | Algorithm::Bidirectional => {
+                format!("whose g of {g} is the lowest")
+            }
+            Algorithm::Greedy => format!("whose h of {h} is the lowest"),
+            Algorithm::LpaStar | Algorithm::DStarLite => {
+                format!(
+                    "whose key of {f} (rhs {g} + h {h}) is the lowest, and set its g to its rhs"
+                )
+            }
             _ => format!("whose f of {f} (g {g} + h {h}) is the lowest"),
         }
     }
@@ -86,6 +117,8 @@ impl Replay {
                 |c: &&Change| c.node != taken && (c.state, c.improved) == (state, improved);
             changes.iter().filter(wanted).map(|change| change.node).collect()
         };
+        let is_greedy = self.trace.algorithm == Algorithm::Greedy;
+        let reached = if is_greedy { ", already reached" } else { ", already reached as cheaply" };
         let clauses = [
             ("added", those(State::Open, false), ""),
             ("improved", those(State::Open, true), ""),
@@ -93,7 +126,7 @@ impl Replay {
             ("passed the rise on to", those(State::Stale, false), ""),
             ("found another way as cheap to", those(State::Kept, false), ""),
             ("dropped", those(State::Unseen, false), ", which no way reaches now"),
-            ("skipped", self.skipped().to_vec(), ", already reached as cheaply"),
+            ("skipped", self.skipped().to_vec(), reached),
         ];
         let mut text = String::new();
         for (verb, nodes, why) in clauses.iter().filter(|clause| !clause.1.is_empty()) {

@@ -39,12 +39,6 @@ impl Game {
         self.wait_until(|game| !game.resource::<LevelFile>().unsaved);
     }
 
-    fn control(&mut self, key: KeyCode) {
-        self.key(KeyCode::ControlLeft, ButtonState::Pressed);
-        self.tap(key);
-        self.key(KeyCode::ControlLeft, ButtonState::Released);
-    }
-
     fn drop_file(&mut self, name: &str, text: &str) -> PathBuf {
         let path_buf = self.path.with_file_name(name);
         fs::write(&path_buf, text).unwrap();

@@ -33,7 +33,7 @@ use tempfile::TempDir;
 pub struct Game {
     pub app: App,
     pub path: PathBuf,
-    window: Entity,
+    pub window: Entity,
     _folder: Option<TempDir>,
 }
 
@@ -187,6 +187,13 @@ impl Game {
             KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window };
         self.app.world_mut().write_message(input);
         self.app.update();
+    }
+
+    /// Ctrl with a letter.
+    pub fn control(&mut self, key: KeyCode) {
+        self.key(KeyCode::ControlLeft, ButtonState::Pressed);
+        self.tap(key);
+        self.key(KeyCode::ControlLeft, ButtonState::Released);
     }
 
     pub fn tap(&mut self, key: KeyCode) {

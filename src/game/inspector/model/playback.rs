@@ -13,14 +13,14 @@ pub struct Playback {
     pub chosen_speed: Option<f64>,
 }
 
-impl Default for Playback {
-    fn default() -> Self {
-        Self { position: 0.0, is_playing: true, chosen_speed: None }
-    }
-}
-
 impl Playback {
     pub const SPEEDS: RangeInclusive<f64> = 1.0..=200_000.0;
+
+    /// Paused at a step or, with none, playing from the start.
+    pub fn at(step: Option<usize>) -> Self {
+        let end = |step| if step == usize::MAX { f64::INFINITY } else { step as f64 };
+        Self { position: step.map_or(0.0, end), is_playing: step.is_none(), chosen_speed: None }
+    }
 
     pub fn step(&self, last: usize) -> usize {
         (self.position as usize).min(last)

@@ -2,28 +2,24 @@
 
 use super::cut_top;
 use crate::game::hud::theme::{QUIET, RAISED, TEXT};
-use crate::game::inspector::{canvas::Canvas, model::Run, model::Scene, palette};
+use crate::game::inspector::canvas::Canvas;
+use crate::lesson::{Run, palette};
 use crate::search::{Entry, Node, Rounded, State};
 use bevy_egui::egui::{
     Align2, Color32, FontId, Painter, Rect, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2,
 };
 
 const ROW_HEIGHT: f32 = 16.0;
-/// Each column's edge, as a share of the width, and which side of its text lies there.
-const COLUMNS: [(f32, Align2); 5] = [
-    (0.0, Align2::LEFT_CENTER),
-    (0.40, Align2::RIGHT_CENTER),
-    (0.56, Align2::RIGHT_CENTER),
-    (0.72, Align2::RIGHT_CENTER),
-    (0.76, Align2::LEFT_CENTER),
-];
+/// The shares of a row's width at which the node's name ends, and the numbers do.
+const NAME_END: f32 = 0.24;
+const NUMBERS_END: f32 = 0.74;
 
 /// Shows both lists if there is room, and else the one whose title was clicked last.
-pub fn show(ui: &mut Ui, rect: Rect, run: &Run, scene: &Scene, canvas: &mut Canvas) {
+pub fn show(ui: &mut Ui, rect: Rect, run: &Run, canvas: &mut Canvas) {
     ui.painter().hline(rect.x_range(), rect.min.y, (1.0, RAISED));
     let halves = match rect.size() {
-        size if size.x >= 560.0 => Some(rect.split_left_right_at_fraction(0.5)),
-        size if size.y >= 280.0 => Some(rect.split_top_bottom_at_fraction(0.5)),
+        size if size.x >= 520.0 => Some(rect.split_left_right_at_fraction(0.5)),
+        size if size.y >= 240.0 => Some(rect.split_top_bottom_at_fraction(0.5)),
         _ => None,
     };
     let tab = ui.id().with("tab");
@@ -37,8 +33,8 @@ pub fn show(ui: &mut Ui, rect: Rect, run: &Run, scene: &Scene, canvas: &mut Canv
         let mut is_shown = true;
         if halves.is_none() {
             title = Rect::from_min_size(
-                title.min + vec2(f32::from(is_closed) * 124.0, 0.0),
-                vec2(120.0, 19.0),
+                title.min + vec2(f32::from(is_closed) * 104.0, 0.0),
+                vec2(102.0, 19.0),
             );
             let response = ui.interact(title, tab.with(is_closed), Sense::click());
             if response.clicked() {
@@ -60,7 +56,7 @@ pub fn show(ui: &mut Ui, rect: Rect, run: &Run, scene: &Scene, canvas: &mut Canv
                 true => run.replay.closed().skip(first).take(count).collect(),
                 false => run.open.iter().skip(first).take(count).copied().collect(),
             };
-            table(&mut ui, count, rows, run, scene, canvas);
+            table(&mut ui, count, rows, run, canvas);
         }
     }
 }
@@ -71,13 +67,13 @@ fn table(
     count: usize,
     rows: impl Fn(usize, usize) -> Vec<Entry>,
     run: &Run,
-    scene: &Scene,
     canvas: &mut Canvas,
 ) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let size = vec2(ui.available_width(), ROW_HEIGHT);
     let (_, heading) = ui.allocate_space(size);
-    draw_row(ui.painter(), heading, ["node", "f", "g", "h", "parent"].map(String::from), QUIET);
+    let headings = Entry::headings(run.replay.trace().algorithm()).iter().map(|&it| it.into());
+    draw_row(ui.painter(), heading, ["node".into(), "parent".into()], headings.collect(), QUIET);
     let written: Vec<Node> = run.replay.changed().take(64).map(|entry| entry.node).collect();
     let height = (ui.available_height() / ROW_HEIGHT).floor() * ROW_HEIGHT;
     let area =
@@ -99,26 +95,29 @@ fn table(
                 );
             }
             let number = |cost: f64| Rounded(cost, if cost < 1000.0 { 2 } else { 0 }).to_string();
-            let parent = entry.parent.map_or("–".into(), |parent| scene.name(parent));
-            let cells =
-                [scene.name(entry.node), number(entry.f), number(entry.g), number(entry.h), parent];
-            draw_row(ui.painter(), rect, cells, TEXT);
+            let parent = entry.parent.map_or("–".into(), |parent| run.problem.name(parent));
+            let numbers = entry.numbers().into_iter().map(number).collect();
+            draw_row(ui.painter(), rect, [run.problem.name(entry.node), parent], numbers, TEXT);
         }
     });
 }
 
-fn draw_row(painter: &Painter, row: Rect, cells: [String; 5], colour: Color32) {
+fn draw_row(
+    painter: &Painter,
+    row: Rect,
+    [node, parent]: [String; 2],
+    numbers: Vec<String>,
+    colour: Color32,
+) {
     let x = |share: f32| row.min.x + 4.0 + share * (row.width() - 8.0);
-    for (text, (share, align)) in cells.into_iter().zip(COLUMNS) {
-        // A long name stops short of the numbers.
-        let painter =
-            painter.with_clip_rect(if share == 0.0 { row.with_max_x(x(0.26)) } else { row });
-        painter.text(
-            pos2(x(share), row.center().y),
-            align,
-            text,
-            FontId::proportional(12.0),
-            colour,
-        );
+    let write = |clip: Rect, share: f32, align: Align2, text: String| {
+        let at = pos2(x(share), row.center().y);
+        painter.with_clip_rect(clip).text(at, align, text, FontId::proportional(12.0), colour);
+    };
+    write(row.with_max_x(x(NAME_END)), 0.0, Align2::LEFT_CENTER, node);
+    let stride = (NUMBERS_END - NAME_END) / numbers.len() as f32;
+    for (place, number) in (1_u8..).zip(numbers) {
+        write(row, NAME_END + stride * f32::from(place), Align2::RIGHT_CENTER, number);
     }
+    write(row, NUMBERS_END + 0.04, Align2::LEFT_CENTER, parent);
 }

@@ -1,44 +1,105 @@
-//! Lays the inspector out: the problem on top, a column for each search, and the playhead below.
+//! Lays the inspector out: the lesson on top, a column for each search, and the playhead below.
 
+mod brief;
+mod column;
+mod dialogs;
 mod lists;
 mod pickers;
+mod selection;
+mod tool_bar;
 mod top_bar;
 mod transport;
-mod verdict;
 
-use super::{Inspector, Request, canvas::Canvas, canvas::Sprites, model::Session};
-use crate::game::hud::theme::{GOLD, PANEL, TEXT};
-use bevy_egui::egui::{self, Align, Layout, Rect, Ui, UiBuilder, vec2};
+pub(super) use dialogs::ask;
+
+use super::{
+    Inspector, Session,
+    canvas::{Canvas, Tool},
+};
+use crate::game::{
+    draw::Art,
+    hud::{
+        self,
+        theme::{PANEL, Theme},
+    },
+    view::View,
+};
+use crate::lesson::sketch::Sprites;
+use bevy::prelude::{Commands, Local, Res, ResMut, Result};
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Align, Key, Layout, Rect, Ui, UiBuilder, vec2},
+};
 
 const GAP: f32 = 6.0;
-const BAR_HEIGHT: f32 = 38.0;
-const TRANSPORT_HEIGHT: f32 = 58.0;
-const HEADER_HEIGHT: f32 = 54.0;
-/// The width of the lists beside a single search.
-const SIDEBAR_WIDTH: f32 = 320.0;
+const BAR_HEIGHT: f32 = 34.0;
+const TOOLS_HEIGHT: f32 = 32.0;
+/// A window lower than this many points goes without the legend.
+const ROOM_FOR_LEGEND: f32 = 460.0;
 
-pub fn show(
-    context: &egui::Context,
-    inspector: &mut Inspector,
-    sprites: &Sprites,
-) -> Option<Request> {
-    let screen = context.content_rect();
-    let area = egui::Area::new("inspector".into()).fixed_pos(screen.min).fade_in(false);
-    let shown = area.show(context, |ui| {
-        ui.set_min_size(screen.size());
-        style(ui.style_mut());
-        let mut rest = screen;
-        let bar = cut_top(&mut rest, BAR_HEIGHT);
-        let request = top_bar::show(&mut strip(ui, bar), inspector);
-        if let Some(session) = &mut inspector.session {
-            inspector.canvas.begin_frame();
-            let bottom = cut_bottom(&mut rest, TRANSPORT_HEIGHT);
-            transport::show(ui, bottom, session, &mut inspector.canvas);
-            show_session(ui, rest.shrink(GAP), session, &mut inspector.canvas, sprites);
+/// What the panels keep from frame to frame.
+#[derive(Default)]
+pub(super) struct Memory {
+    sprites: Option<Sprites>,
+    /// The canvas, and the turn of the inspector's that it belongs to.
+    canvas: (Canvas, u64),
+}
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (theme, art): (Res<Theme>, Res<Art>),
+    (mut inspector, mut view): (ResMut<Inspector>, ResMut<View>),
+    mut memory: Local<Memory>,
+    mut commands: Commands,
+) -> Result {
+    let (context, Memory { sprites, canvas: (canvas, turn) }) = (contexts.ctx_mut()?, &mut *memory);
+    let sprites = sprites.get_or_insert_with(|| Sprites::new(context));
+    if std::mem::replace(turn, inspector.turns) != inspector.turns {
+        *canvas = Canvas::default();
+        let graph = inspector.session.as_ref().and_then(|it| it.lesson.problem.graph());
+        if graph.is_some_and(|graph| graph.roads().is_empty()) {
+            canvas.hand.tool = Tool::Nodes;
         }
-        request
+    }
+    let mut rest = context.content_rect();
+    egui::Area::new("inspector".into()).fixed_pos(rest.min).fade_in(false).show(context, |ui| {
+        ui.set_min_size(rest.size());
+        style(ui.style_mut());
+        let bar = &mut strip(ui, cut_top(&mut rest, BAR_HEIGHT));
+        top_bar::show(bar, &inspector, &mut view.is_presenting, &mut commands);
+        let Some(session) = &mut inspector.session else { return };
+        if ui.input(|input| input.pointer.any_pressed()) {
+            session.begin_gesture();
+        }
+        canvas.begin_frame();
+        if !view.is_presenting {
+            let bar = &mut strip(ui, cut_top(&mut rest, TOOLS_HEIGHT));
+            tool_bar::show(bar, session, &mut canvas.hand, sprites, &mut commands);
+        }
+        transport::show(ui, &mut rest, session, canvas, view.size().y >= ROOM_FOR_LEGEND);
+        rest = rest.shrink(GAP);
+        brief::show(ui, &mut rest, session, &mut commands);
+        for (side, rect) in places(session, rest) {
+            let ui = &mut ui.new_child(UiBuilder::new().id_salt(side));
+            column::show(ui, rect, (session, side), (canvas, sprites), view.is_presenting);
+        }
     });
-    shown.inner
+    if let Some(error) = inspector.error() {
+        hud::show_error(context, &theme, &art, &view, error.to_string());
+    }
+    Ok(())
+}
+
+/// Where each search goes: side by side or, on an upright phone, one above the other.
+fn places(session: &Session, rest: Rect) -> Vec<(usize, Rect)> {
+    let along = if rest.width() < 0.8 * rest.height() { egui::Vec2::Y } else { egui::Vec2::X };
+    let stride = along * (rest.size() + egui::Vec2::splat(GAP)) / 2.0;
+    let first = Rect::from_min_size(rest.min, rest.size() - stride);
+    if session.lesson.compares {
+        vec![(0, first), (1, first.translate(stride))]
+    } else {
+        vec![(1, rest)]
+    }
 }
 
 fn style(style: &mut egui::Style) {
@@ -47,73 +108,9 @@ fn style(style: &mut egui::Style) {
     }
     style.spacing.button_padding = vec2(7.0, 3.0);
     style.spacing.interact_size.y = 22.0;
-    style.spacing.combo_height = 400.0;
+    style.spacing.combo_height = 440.0;
     style.visuals.slider_trailing_fill = true;
-}
-
-fn show_session(
-    ui: &mut Ui,
-    mut rest: Rect,
-    session: &mut Session,
-    canvas: &mut Canvas,
-    sprites: &Sprites,
-) {
-    if let Some(hint) = &session.scene.hint {
-        let hint = hint.chars().take(300).collect();
-        let text =
-            ui.painter().layout(hint, egui::FontId::proportional(14.0), GOLD, rest.width() - 16.0);
-        let line = cut_top(&mut rest, text.size().y + GAP + 2.0);
-        ui.painter().galley(line.min + vec2(8.0, 0.0), text, GOLD);
-    }
-    if session.compares {
-        let (left, right) = rest.split_left_right_at_fraction(0.5);
-        let columns =
-            [left.with_max_x(left.max.x - GAP / 2.0), right.with_min_x(right.min.x + GAP / 2.0)];
-        for (side, mut column) in columns.into_iter().enumerate() {
-            let height = (column.height() * 0.4 - 98.0).clamp(72.0, 260.0);
-            let lists = cut_bottom(&mut column, height);
-            show_pane(ui, column, lists, session, side, canvas, sprites);
-        }
-    } else {
-        let (column, lists) =
-            rest.split_left_right_at_x(rest.max.x - SIDEBAR_WIDTH.min(rest.width() * 0.36));
-        show_pane(ui, column.with_max_x(column.max.x - GAP), lists, session, 1, canvas, sprites);
-    }
-}
-
-fn show_pane(
-    ui: &mut Ui,
-    mut column: Rect,
-    lists: Rect,
-    session: &mut Session,
-    side: usize,
-    canvas: &mut Canvas,
-    sprites: &Sprites,
-) {
-    let ui = &mut ui.new_child(UiBuilder::new().id_salt(side));
-    let mut header = cut_top(&mut column, HEADER_HEIGHT);
-    // Enough for a long sentence, so that the map keeps its size from step to step.
-    let lines = (1300.0 / column.width()).ceil().clamp(2.0, 4.0);
-    let sentence = cut_bottom(&mut column, 10.0 + 16.0 * lines);
-    for rect in [header, sentence, lists] {
-        ui.painter().rect_filled(rect, 3, PANEL);
-    }
-    if pickers::show(&mut row(ui, cut_top(&mut header, 33.0)), session, side) {
-        session.playback.play_from_the_start();
-    }
-    canvas.show(ui, column, session, side, sprites);
-
-    let pane = &session.panes[side];
-    verdict::show_figures(&mut row(ui, header.translate(vec2(0.0, -2.0))), pane);
-    let Some(run) = &pane.run else { return };
-    let text = ui.painter().layout(
-        verdict::sentence(run, &session.scene),
-        egui::FontId::proportional(13.5),
-        TEXT,
-        sentence.width() - 16.0,
-    );
-    ui.painter_at(sentence).galley(sentence.min + vec2(8.0, 5.0), text, TEXT);
-    lists::show(ui, lists, run, &session.scene, canvas);
+    style.always_scroll_the_only_direction = true;
 }
 
 fn cut_top(rest: &mut Rect, height: f32) -> Rect {
@@ -128,6 +125,12 @@ fn cut_bottom(rest: &mut Rect, height: f32) -> Rect {
     bottom
 }
 
+fn cut_right(rest: &mut Rect, width: f32) -> Rect {
+    let right;
+    (*rest, right) = rest.split_left_right_at_x((rest.max.x - width).round());
+    right
+}
+
 /// A line of widgets, centred in the height of `rect`.
 fn row(ui: &mut Ui, rect: Rect) -> Ui {
     let builder = UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0)));
@@ -140,6 +143,12 @@ fn row(ui: &mut Ui, rect: Rect) -> Ui {
 fn strip(ui: &mut Ui, rect: Rect) -> Ui {
     ui.painter().rect_filled(rect, 0, PANEL);
     row(ui, rect)
+}
+
+/// How often a key was pressed that no text field or dialog has a claim to.
+fn presses(ui: &Ui, key: Key) -> usize {
+    let is_taken = ui.ctx().text_edit_focused() || ui.memory(|it| it.top_modal_layer().is_some());
+    if is_taken { 0 } else { ui.input(|input| input.num_presses(key)) }
 }
 
 /// A drop-down list. Returns whether the choice changed.

@@ -1,89 +1,120 @@
-//! What both searches share: the map and the movement rule.
+//! Which lesson is shown, its file, and the ways out.
 
-use super::pick;
-use crate::game::hud::theme::{self, GOLD, TEXT};
-use crate::game::inspector::{Inspector, Request, model::Session, model::list_lessons};
-use crate::search::{Diagonal, Moves};
-use bevy_egui::egui::{self, Align, Layout, Ui};
-use std::path::Path;
+use super::presses;
+use crate::game::{
+    IN_BROWSER, Mode,
+    hud::{
+        key_label,
+        theme::{self, GOLD, TEXT},
+    },
+    inspector::{Inspector, LessonAction, TOUR, catalogue, model::Origin},
+    play::Command,
+    sharing::Share,
+};
+use crate::lesson::export::Format;
+use bevy::prelude::Commands;
+use bevy_egui::egui::{self, Align, Button, Key, Layout, Ui};
 
 const LEVEL: &str = "The level being played";
 
-pub fn show(ui: &mut Ui, inspector: &mut Inspector) -> Option<Request> {
-    let is_wide = ui.available_width() > 1000.0;
-    if is_wide {
+pub fn show(ui: &mut Ui, inspector: &Inspector, is_presenting: &mut bool, commands: &mut Commands) {
+    let width = ui.available_width();
+    if width > 800.0 {
         ui.label(theme::pixel("Inspector", GOLD));
         ui.add_space(8.0);
     }
-    let mut request = pick_map(ui, inspector, if is_wide { 220.0 } else { 150.0 });
-    if let Some(session) = &mut inspector.session {
-        pick_rules(ui, session);
+    pick_lesson(ui, inspector, (width - 300.0).clamp(100.0, 240.0), commands);
+    ui.menu_button("File", |ui| file_menu(ui, commands));
+    if ui.button("Tour").on_hover_text("New to A*? Eight short stops").clicked() {
+        commands.write_message(LessonAction::Open(TOUR[0].into()));
     }
+    let present = ui.add(Button::new("Present").selected(*is_presenting));
+    *is_presenting ^=
+        present.on_hover_text("Large text, and no tables (P)").clicked() || presses(ui, Key::P) > 0;
+    *is_presenting &= presses(ui, Key::Escape) == 0;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let label = crate::game::hud::key_label(
-            "Tab",
-            if is_wide { "back to the game" } else { "back" },
-            TEXT,
-        );
+        let label = if width > 700.0 {
+            key_label("Tab", "back to the game", TEXT)
+        } else {
+            key_label("", "play", TEXT)
+        };
         if ui.button(label).on_hover_text("Back to the game").clicked() {
-            request = Some(Request::Leave);
+            commands.write_message(Command::Toggle(Mode::Inspect));
         }
     });
-    request
 }
 
-fn pick_map(ui: &mut Ui, inspector: &Inspector, width: f32) -> Option<Request> {
-    let open = inspector.file.as_ref().map(|file| file.path.as_path());
-    let title = inspector.session.as_ref().and_then(|session| session.scene.title.clone());
-    let title = title.unwrap_or_else(|| open.map_or(LEVEL.into(), title_of));
-    let list = egui::ComboBox::from_id_salt("map").width(width).truncate().selected_text(title);
-    let mut request = None;
+fn pick_lesson(ui: &mut Ui, inspector: &Inspector, width: f32, commands: &mut Commands) {
+    let session = inspector.session.as_ref();
+    let is_level = session.is_some_and(|session| matches!(session.origin, Origin::Game));
+    let title = session.filter(|_| !is_level).map_or(LEVEL.into(), |session| session.title());
+    let mark = if session.is_some_and(|session| session.is_unsaved()) { "• " } else { "" };
+    let list = egui::ComboBox::from_id_salt("map").width(width).truncate();
+    let listed = egui::Id::new("lessons");
+    let entries = |ui: &mut Ui| {
+        let mut entry = |ui: &mut Ui, is_open, title: &str, action| {
+            if ui.selectable_label(is_open, title).clicked() {
+                commands.write_message(action);
+            }
+        };
+        entry(ui, is_level, LEVEL, LessonAction::ShowLevel);
+        for (place, draft) in inspector.drafts.iter().enumerate() {
+            entry(
+                ui,
+                false,
+                &format!("• {} (not saved)", draft.title()),
+                LessonAction::Resume(place),
+            );
+        }
+        ui.separator();
+        let read = || catalogue::list(&inspector.opened);
+        for (path, name) in
+            ui.data_mut(|data| data.get_temp_mut_or_insert_with(listed, read).clone())
+        {
+            entry(
+                ui,
+                session.and_then(|it| it.path()) == Some(&path),
+                &name,
+                LessonAction::Open(path),
+            );
+        }
+    };
     ui.allocate_ui(egui::vec2(width, 22.0), |ui| {
-        let shown = list.show_ui(ui, |ui| {
-            if ui.selectable_label(open.is_none(), LEVEL).clicked() {
-                request = Some(Request::ShowLevel);
-            }
-            ui.separator();
-            let mut paths = list_lessons();
-            for path in &inspector.opened {
-                paths.extend((!paths.contains(path)).then(|| path.clone()));
-            }
-            for path in paths {
-                if ui.selectable_label(open == Some(&path), title_of(&path)).clicked() {
-                    request = Some(Request::Open(path));
-                }
-            }
-        });
+        let shown = list.selected_text(format!("{mark}{title}")).show_ui(ui, entries);
         shown.response.on_hover_text("The level being played, a lesson, or a graph");
+        if shown.inner.is_none() {
+            ui.data_mut(|data| data.remove::<Vec<(std::path::PathBuf, String)>>(listed));
+        }
     });
-    request
 }
 
-/// "Jump points" for jump-points.toml.
-fn title_of(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', " ");
-    let mut letters = stem.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-fn pick_rules(ui: &mut Ui, session: &mut Session) {
-    let mut changed = false;
-    if session.scene.grid().is_some() {
-        let title = |moves: Moves| moves.title().into();
-        changed |=
-            pick(ui, "The steps allowed", &mut session.moves, Moves::ALL.iter().copied(), title);
-        ui.add_enabled_ui(session.moves != Moves::Four, |ui| {
-            let (all, title) =
-                (Diagonal::ALL.iter().copied(), |d: Diagonal| format!("Diagonal {}", d.title()));
-            changed |= pick(ui, "The length of a diagonal step", &mut session.diagonal, all, title);
-        });
+fn file_menu(ui: &mut Ui, commands: &mut Commands) {
+    use LessonAction::*;
+    let groups = [
+        vec![("New grid", "", NewGrid), ("New graph", "", NewGraph)],
+        vec![("Save", "Ctrl+S", Save), ("Name and save as…", "", AskSaveAs)],
+        vec![
+            ("This step as SVG…", "", AskExport(Format::Svg)),
+            ("This step as PNG…", "", AskExport(Format::Png)),
+            ("The whole run as GIF…", "", AskExport(Format::Gif)),
+        ],
+    ];
+    for (place, group) in groups.into_iter().enumerate() {
+        if place > 0 {
+            ui.separator();
+        }
+        for (label, keys, action) in group {
+            if ui.add(Button::new(label).shortcut_text(keys)).clicked() {
+                commands.write_message(action);
+            }
+        }
     }
-    if changed {
-        session.playback.play_from_the_start();
-    }
-    ui.checkbox(&mut session.compares, "Side by side");
-    if session.scene.is_painted() && ui.button("Undo walls").clicked() {
-        session.scene.clear_paint();
-        session.playback.go_to_end();
+    if IN_BROWSER {
+        ui.separator();
+        for (label, share) in Share::OFFERED {
+            if ui.button(label).clicked() {
+                commands.write_message(share);
+            }
+        }
     }
 }

@@ -1,47 +1,62 @@
 //! Plays, steps and scrubs, and says what the colours and the mouse do.
 
-use super::{cut_top, row};
-use crate::game::hud::theme::{PANEL, QUIET};
-use crate::game::inspector::canvas::Canvas;
-use crate::game::inspector::model::{Playback, Session};
-use crate::game::inspector::palette::{self, BRIGHT, SHORTEST};
-use crate::search::{Algorithm, State};
-use bevy_egui::egui::{self, Align, Button, Key, Layout, Rect, RichText, Slider, Ui, vec2};
+use super::{cut_bottom, cut_right, presses, row, strip};
+use crate::game::hud::theme::QUIET;
+use crate::game::inspector::{
+    Session,
+    canvas::{Canvas, Tool},
+    model::Playback,
+};
+use crate::lesson::sketch::legend;
+use bevy_egui::egui::{Align, Align2, Button, FontId, Key, Layout, Rect, Slider, Ui, vec2};
 
-pub fn show(ui: &mut Ui, mut rect: Rect, session: &mut Session, canvas: &mut Canvas) {
-    ui.painter().rect_filled(rect, 0, PANEL);
-    let last = session.last_step();
-    let controls = cut_top(&mut rect, 36.0);
+/// Takes the room that it needs from the bottom of `rest`.
+pub fn show(
+    ui: &mut Ui,
+    rest: &mut Rect,
+    session: &mut Session,
+    canvas: &mut Canvas,
+    has_legend: bool,
+) {
+    if has_legend {
+        show_legend(&strip(ui, cut_bottom(rest, 22.0)), session, canvas);
+    }
+    let (mut controls, last) = (cut_bottom(rest, 36.0), session.last_step());
+    strip(ui, controls);
+    let place = cut_right(&mut controls, 58.0);
+    let fit = row(ui, place).add_enabled(
+        canvas.camera.is_steered() || session.lesson.problem.grid().is_none(),
+        Button::new("Fit"),
+    );
+    if fit.on_hover_text("Show the whole map (F)").clicked() || presses(ui, Key::F) > 0 {
+        canvas.camera.fit(&session.lesson.problem);
+    }
     show_controls(&mut row(ui, controls), &mut session.playback, last);
-
-    let ui = &mut row(ui, rect.translate(vec2(0.0, -3.0)));
-    show_legend(ui, session);
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let fits = || ui.add(Button::new(small("F  whole map")).small()).clicked();
-        if (canvas.camera.is_steered().then(fits) == Some(true)) | is_pressed(ui, Key::F) {
-            canvas.camera.fit();
-        }
-        let helps: &[&str] = match session.scene.grid() {
-            Some(_) => &[
-                "Drag the orc and the chest  ·  draw and erase walls  ·  zoom in for f, g and h  ·  right button pans",
-                "Drag orc and chest · draw walls · zoom for f, g, h",
-                "Drag, draw, zoom",
-            ],
-            None => &["Drag the start and the goal  ·  circles show f"],
-        };
-        let width = |text: &str| ui.painter().layout_no_wrap(text.into(), egui::FontId::proportional(12.0), QUIET).size().x;
-        if let Some(help) = helps.iter().find(|help| width(help) < ui.available_width()) {
-            ui.label(small(help));
-        }
-    });
 }
 
-fn small(text: &str) -> RichText {
-    RichText::new(text).size(12.0).color(QUIET)
-}
-
-fn is_pressed(ui: &Ui, key: Key) -> bool {
-    !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(key))
+fn show_legend(ui: &Ui, session: &Session, canvas: &Canvas) {
+    let (painter, line) = (ui.painter(), ui.max_rect().translate(vec2(0.0, -3.0)));
+    let end = legend(painter, line.left_center(), &Vec::from_iter(session.runs()));
+    let helps: &[&str] = match (session.lesson.problem.grid(), canvas.hand.tool) {
+        (Some(_), _) => &[
+            "Drag the orc and the chest  ·  draw and rub out  ·  zoom in for f, g and h  ·  right button pans",
+            "Drag orc and chest · draw · zoom for f, g, h",
+            "Drag, draw, zoom",
+        ],
+        (_, Tool::Ends) => &["Drag the start and the goal  ·  circles show f", "Circles show f"],
+        (_, Tool::Nodes) => &["Click to add a node  ·  drag to move one", "Click to add"],
+        (_, Tool::Roads) => &["Drag from one node to another to join them", "Drag to join"],
+    };
+    let mut helps = helps
+        .iter()
+        .map(|&help| painter.layout_no_wrap(help.into(), FontId::proportional(12.0), QUIET));
+    if let Some(help) = helps.find(|help| help.size().x < line.right() - end) {
+        painter.galley(
+            Align2::RIGHT_CENTER.anchor_size(line.right_center(), help.size()).min,
+            help,
+            QUIET,
+        );
+    }
 }
 
 fn show_controls(ui: &mut Ui, playback: &mut Playback, last: usize) {
@@ -57,17 +72,21 @@ fn show_controls(ui: &mut Ui, playback: &mut Playback, last: usize) {
     for (icon, help, key, act) in buttons {
         let button = Button::new(icon).min_size(vec2(32.0, 24.0)).selected(key == Key::Space);
         let clicks = usize::from(ui.add(button).on_hover_text(help).clicked());
-        let presses =
-            if is_pressed(ui, key) { ui.input(|input| input.num_presses(key)) } else { 0 };
-        (0..clicks + presses).for_each(|_| act(playback, last));
+        (0..clicks + presses(ui, key)).for_each(|_| act(playback, last));
     }
     ui.spacing_mut().item_spacing.x = 8.0;
     ui.add_space(6.0);
 
     let mut step = playback.step(last);
-    ui.spacing_mut().slider_width = (ui.available_width() - 330.0).max(40.0);
+    let is_wide = ui.available_width() > 360.0;
+    ui.spacing_mut().slider_width =
+        (ui.available_width() - if is_wide { 310.0 } else { 90.0 }).max(40.0);
     if ui.add(Slider::new(&mut step, 0..=last).show_value(false).smart_aim(false)).changed() {
         playback.go_to(step, last);
+    }
+    if !is_wide {
+        ui.label(format!("{step} of {last}"));
+        return;
     }
     ui.label(format!("step {step} of {last}"));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -79,46 +98,4 @@ fn show_controls(ui: &mut Ui, playback: &mut Playback, last: usize) {
         }
         ui.weak(format!("speed {speed:.0}"));
     });
-}
-
-fn show_legend(ui: &mut Ui, session: &Session) {
-    let uses = |test: fn(Algorithm) -> bool| {
-        session.shown().iter().any(|pane| test(pane.choice.algorithm))
-    };
-    let (repairs, deepens) =
-        (uses(Algorithm::is_incremental), uses(|kind| kind == Algorithm::IdaStar));
-    let mut runs = session.shown().iter().filter_map(|pane| pane.run.as_ref());
-    let misses =
-        runs.any(|run| run.outcome.as_ref().is_ok_and(|solution| solution.missed.is_some()));
-    let states = [
-        (State::Open, true),
-        (State::Closed, true),
-        (State::Kept, repairs || deepens),
-        (State::Stale, repairs),
-        (State::PastBound, deepens),
-    ];
-    let mut item = |label: &str, draw: &dyn Fn(&egui::Painter, Rect)| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        let (_, swatch) = ui.allocate_space(vec2(11.0, 11.0));
-        draw(ui.painter(), swatch);
-        ui.label(small(label));
-        ui.add_space(8.0);
-    };
-    for (state, _) in states.into_iter().filter(|&(_, is_used)| is_used) {
-        let fill = palette::fill(state).unwrap_or_default();
-        item(palette::label(state), &|painter, swatch| _ = painter.rect_filled(swatch, 2, fill));
-    }
-    item("current", &|painter, swatch| {
-        _ = painter.rect_stroke(swatch, 2, (1.5, BRIGHT), egui::StrokeKind::Inside)
-    });
-    item("parent", &|painter, swatch| {
-        painter.arrow(swatch.left_center(), vec2(11.0, 0.0), (1.2, QUIET))
-    });
-    for (label, colour) in
-        [("route", BRIGHT)].into_iter().chain(misses.then_some(("shortest", SHORTEST)))
-    {
-        item(label, &|painter, swatch| {
-            _ = painter.hline(swatch.x_range(), swatch.center().y, (3.0, colour))
-        });
-    }
 }

@@ -174,7 +174,9 @@ fn unpack(text: &str, compression: &str, most: usize) -> io::Result<Vec<Cell>> {
         "" => Box::new(packed),
         "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
         "gzip" => Box::new(flate2::bufread::GzDecoder::new(packed)),
-        "zstd" => Box::new(zstd::Decoder::with_buffer(packed)?),
+        "zstd" => {
+            Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(io::Error::other)?)
+        }
         other => return Err(io::Error::other(format!("the compression `{other}` is unknown"))),
     };
     let (mut cells, mut bytes) = (Vec::new(), Vec::new());

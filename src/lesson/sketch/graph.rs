@@ -1,12 +1,10 @@
 //! Draws a search of a graph.
 
 use super::{Lens, Sketch, arrowhead};
-use crate::game::hud::theme::{PANEL, QUIET, RAISED, TEXT};
-use crate::game::inspector::palette::{self, BRIGHT, INK};
+use crate::lesson::Run;
+use crate::lesson::palette::{self, BRIGHT, INK, PANEL, QUIET, RAISED, TEXT};
 use crate::search::{Graph, Node, Rounded};
-use bevy_egui::egui::{
-    Align2, Color32, DragValue, FontId, Mesh, Pos2, Rect, Stroke, Ui, UiBuilder, Vec2, vec2,
-};
+use egui::{Align2, Color32, FontId, Mesh, Pos2, Rect, Stroke, Vec2, vec2};
 use std::collections::HashMap;
 
 const LARGEST_RADIUS: f32 = 15.0;
@@ -17,32 +15,41 @@ const MOST_ROADS: usize = 5000;
 const ESTIMATE: Vec2 = vec2(36.0, 16.0);
 const ROAD: Color32 = Color32::from_rgb(0x55, 0x5a, 0x72);
 
-/// Shrinks with the room that each node has, if they are spread evenly.
-fn radius(lens: &Lens, graph: &Graph) -> f32 {
-    let spacing = lens.zoom * (lens.rect.area() / graph.places().len() as f32).sqrt();
-    (spacing / 7.5).clamp(1.0, LARGEST_RADIUS)
-}
-
 fn in_sight(lens: Lens, graph: &Graph) -> impl Iterator<Item = (Node, Pos2)> {
     let places =
         (0..).zip(graph.places()).map(move |(node, place)| (node, lens.to_screen(place.position)));
     places.filter(move |&(_, at)| lens.rect.expand(LARGEST_RADIUS).contains(at))
 }
 
-pub fn node_at(lens: &Lens, graph: &Graph, pointer: Pos2) -> Option<Node> {
-    let gaps = in_sight(*lens, graph).map(|(node, at)| (node, at.distance_sq(pointer)));
-    let (node, gap) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    (gap.sqrt() <= radius(lens, graph) + 8.0).then_some(node)
+impl Lens {
+    /// The radius of a graph's nodes, which shrinks with the room that each has.
+    pub fn radius(&self, graph: &Graph) -> f32 {
+        let spacing = self.zoom * (self.rect.area() / graph.places().len() as f32).sqrt();
+        (spacing / 7.5).clamp(1.0, LARGEST_RADIUS)
+    }
+
+    /// The node of a graph that a pointer is on.
+    pub fn node_at(&self, graph: &Graph, pointer: Pos2) -> Option<Node> {
+        let gaps = in_sight(*self, graph).map(|(node, at)| (node, at.distance_sq(pointer)));
+        let (node, gap) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (gap.sqrt() <= self.radius(graph) + 8.0).then_some(node)
+    }
+
+    /// The place among a graph's roads of the one that a pointer is on.
+    pub fn road_at(&self, graph: &Graph, pointer: Pos2) -> Option<usize> {
+        let at = |node: Node| self.to_screen(graph.places()[node as usize].position);
+        let gaps = graph.roads().iter().map(|road| {
+            let (along, off) = (at(road.to) - at(road.from), pointer - at(road.from));
+            (off - along * (off.dot(along) / along.length_sq()).clamp(0.0, 1.0)).length()
+        });
+        let near = gaps.enumerate().filter(|&(_, gap)| gap <= 9.0);
+        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
+    }
 }
 
-/// Returns the estimate that was changed, if it `shows_estimates`.
-pub fn draw(
-    ui: &mut Ui,
-    sketch: &Sketch,
-    graph: &Graph,
-    shows_estimates: bool,
-) -> Option<(Node, f64)> {
-    let (painter, radius) = (&sketch.painter, radius(&sketch.lens, graph));
+/// Returns where each estimate is, if it `shows_estimates`.
+pub(super) fn draw(sketch: &Sketch, graph: &Graph, shows_estimates: bool) -> Vec<(Node, Rect)> {
+    let (painter, radius) = (&sketch.painter, sketch.lens.radius(graph));
     let entry = |node| sketch.run?.replay.entry(node);
     let all_roads =
         graph.roads().iter().map(|road| (road, sketch.at(road.from), sketch.at(road.to)));
@@ -98,7 +105,7 @@ pub fn draw(
             (1.5, fill(node).map_or(ROAD, |_| INK)),
         );
     }
-    let mut changed = None;
+    let mut estimates = Vec::new();
     if radius >= LABELS_FROM {
         // The directions in which roads leave each node, for its label to avoid.
         let mut spokes: HashMap<Node, Vec<f32>> = HashMap::new();
@@ -127,22 +134,24 @@ pub fn draw(
             }
             let estimate = graph.places()[node as usize].estimate.unwrap_or(0.0);
             let estimate =
-                (shows_estimates && !sketch.scene.ends.contains(&node)).then_some(estimate);
+                (shows_estimates && !sketch.problem.ends.contains(&node)).then_some(estimate);
             let away = widest_gap(spokes.remove(&node).unwrap_or_default());
-            changed = changed.or(label(ui, sketch, node, radius + 4.0, away, estimate));
+            estimates
+                .extend(label(sketch, node, radius + 4.0, away, estimate).map(|rect| (node, rect)));
         }
     }
 
-    let current = sketch.run.filter(|run| !run.is_at_end()).and_then(|run| run.replay.current());
+    let current = sketch.run.and_then(Run::current);
     for (node, width) in [(sketch.pointed, 1.5), (current, 3.0)] {
         node.into_iter().for_each(|node| {
             _ = painter.circle_stroke(sketch.at(node), radius + 2.5, (width, BRIGHT))
         });
     }
-    for (end, node) in sketch.scene.ends.into_iter().enumerate().filter(|_| radius < LABELS_FROM) {
+    for (end, node) in sketch.problem.ends.into_iter().enumerate().filter(|_| radius < LABELS_FROM)
+    {
         sketch.draw_badge(end, sketch.at(node));
     }
-    changed
+    estimates
 }
 
 /// The direction that is furthest from all of some angles.
@@ -154,18 +163,11 @@ fn widest_gap(mut angles: Vec<f32>) -> Vec2 {
 }
 
 /// A node's name, `gap` from its centre in the direction `away`. With it go the orc or the
-/// treasure, or an estimate to drag, which is returned if it was changed.
-fn label(
-    ui: &mut Ui,
-    sketch: &Sketch,
-    node: Node,
-    gap: f32,
-    away: Vec2,
-    estimate: Option<f64>,
-) -> Option<(Node, f64)> {
+/// treasure, or an estimate, whose place is returned.
+fn label(sketch: &Sketch, node: Node, gap: f32, away: Vec2, estimate: Option<f64>) -> Option<Rect> {
     let name =
-        sketch.painter.layout_no_wrap(sketch.scene.name(node), FontId::proportional(13.0), TEXT);
-    let end = sketch.scene.ends.iter().position(|&end| end == node);
+        sketch.painter.layout_no_wrap(sketch.problem.name(node), FontId::proportional(13.0), TEXT);
+    let end = sketch.problem.ends.iter().position(|&end| end == node);
     let icon = if end.is_some() { 20.0 } else { 0.0 };
     let size = name.size() + vec2(icon, if estimate.is_some() { ESTIMATE.y } else { 0.0 });
     let room = sketch.lens.rect.shrink2(size / 2.0 + Vec2::splat(2.0));
@@ -180,16 +182,15 @@ fn label(
     sketch.painter.galley(corner, name, TEXT);
     end.into_iter().for_each(|end| sketch.draw_end(end, rect.min + vec2(8.0, 8.0), 16.0));
 
-    let mut estimate = estimate?;
+    let text = format!("h {}", Rounded(estimate?, 2));
     let rect = Align2::CENTER_BOTTOM.align_size_within_rect(ESTIMATE, rect);
-    let mut ui = ui.new_child(UiBuilder::new().max_rect(rect).id_salt(("estimate", node)));
-    ui.set_clip_rect(sketch.lens.rect);
-    (ui.spacing_mut().interact_size, ui.spacing_mut().button_padding) = (ESTIMATE, vec2(3.0, 0.0));
-    let number = DragValue::new(&mut estimate).prefix("h ").range(0.0..=1e15).speed(0.5);
-    let number = number.custom_formatter(|value, _| Rounded(value, 2).to_string());
-    let response = ui.add(number.update_while_editing(false));
-    response
-        .on_hover_text("Its estimate: drag it, or click and type")
-        .changed()
-        .then_some((node, estimate))
+    sketch.painter.rect_filled(rect, 2, RAISED);
+    sketch.painter.text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        text,
+        FontId::proportional(13.0),
+        TEXT,
+    );
+    Some(rect)
 }

@@ -1,29 +1,21 @@
-//! Opens the window.
+//! Starts the game as the command line asks.
 
-use super::{
+use crate::game::{
     data::{DataFolder, Progress},
     draw::sheet_paths,
     files::LevelFile,
-    inspector::{Inspect, is_graph},
-    screenshot,
+    inspector::{LessonAction, is_lesson},
+    screenshot, sound,
     view::{View, first_window},
 };
-use crate::{
-    level::Choice,
-    rules::{CurrentLevel, run_systems_in_turn},
-};
-use bevy::{
-    log::{DEFAULT_FILTER, LogPlugin},
-    prelude::*,
-    render::RenderPlugin,
-    window::WindowResizeConstraints,
-};
+use crate::{level::Choice, rules::run_systems_in_turn};
+use bevy::{prelude::*, window::WindowResizeConstraints};
 use std::{io, path::PathBuf};
 
 /// How to start the game.
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
-    /// The level to open, in place of the one that was last played.
+    /// The level or the lesson to open, in place of the level that was last played.
     pub level: Option<PathBuf>,
     /// What its walls and markers are, if it is another editor's map.
     pub choice: Option<Choice>,
@@ -38,7 +30,7 @@ pub struct Launch {
 /// The whole game, ready to run. It fails, before any window opens, if the screenshot can't be
 /// saved.
 pub fn app(mut launch: Launch) -> io::Result<App> {
-    let graph = launch.level.take_if(|path| is_graph(path));
+    let lesson = launch.level.take_if(|path| is_lesson(path));
     // A screenshot is the same for everyone, and leaves no trace.
     let is_played = launch.screenshot.is_none();
     let folder = if is_played { DataFolder::of_user() } else { DataFolder(None) };
@@ -46,11 +38,10 @@ pub fn app(mut launch: Launch) -> io::Result<App> {
     let (file, level) =
         LevelFile::open_now(launch.level.or_else(|| progress.resume()), launch.choice);
     if let Some(path) = &launch.screenshot {
-        let others = sheet_paths(level.legend()).chain(graph.clone());
+        let others = sheet_paths(level.legend()).chain(lesson.clone());
         screenshot::check(path, file.inputs().map(PathBuf::from).chain(others))?;
     }
     let window = Window {
-        title: "orcstar".into(),
         resolution: launch.size.unwrap_or(UVec2::new(1280, 720)).into(),
         resize_constraints: WindowResizeConstraints {
             min_width: 640.0,
@@ -59,31 +50,14 @@ pub fn app(mut launch: Launch) -> io::Result<App> {
         },
         ..default()
     };
-    let bevy = DefaultPlugins
-        // The editor answers a request to close, since there may be edits to save.
-        .set(WindowPlugin {
-            primary_window: Some(window),
-            close_when_requested: false,
-            ..default()
-        })
-        .set(ImagePlugin::default_nearest())
-        .set(LogPlugin { filter: format!("warn,{DEFAULT_FILTER}"), ..default() })
-        // Our few shaders compile quickly, and no frame then shows half of the picture.
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
-
-    let mut app = App::new();
-    app.add_plugins(bevy);
-    file.log();
-    app.insert_resource(file).insert_resource(CurrentLevel(level));
-    app.insert_resource(folder).insert_resource(progress);
-    app.add_plugins((super::logic, super::presentation));
+    let mut app = super::game(window, (folder, progress), (file, level), "");
     if is_played {
-        app.add_plugins(super::sound::plugin);
+        app.add_plugins(sound::plugin);
     }
     if launch.size.is_none() && is_played {
         app.add_systems(PreUpdate, first_window::fit);
     }
-    app.world_mut().write_message_batch(graph.map(Inspect));
+    app.world_mut().write_message_batch(lesson.map(LessonAction::Open));
     if let Some((centre, zoom)) = launch.camera {
         app.world_mut().resource_mut::<View>().place(centre, zoom);
     }

@@ -1,0 +1,47 @@
+//! The one door to files. Behind it is the disk or, for the game in a browser, that browser's storage.
+
+#[cfg(all(target_family = "wasm", feature = "web"))]
+mod browser;
+#[cfg(not(all(target_family = "wasm", feature = "web")))]
+mod disk;
+#[cfg(all(any(feature = "game", feature = "cli"), not(target_family = "wasm")))]
+pub(crate) mod named;
+
+#[cfg(all(target_family = "wasm", feature = "web"))]
+pub use browser::*;
+#[cfg(not(all(target_family = "wasm", feature = "web")))]
+pub use disk::*;
+
+use std::{io, path::Path, time::Duration};
+
+/// The size of the largest file that any reader takes.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// What tells one version of a file from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    /// The time from 1970 to its last change.
+    pub changed: Duration,
+    pub length: u64,
+    /// Whether it is no folder, pipe or device.
+    pub is_file: bool,
+}
+
+pub(crate) fn exists(path: &Path) -> bool {
+    stamp(path).is_some()
+}
+
+pub(crate) fn is_file(path: &Path) -> bool {
+    stamp(path).is_some_and(|stamp| stamp.is_file)
+}
+
+/// Like [`write()`], and makes the folders above it.
+pub(crate) fn write_anywhere(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    make_folders_above(path)?;
+    write(path, bytes)
+}
+
+fn too_large() -> io::Error {
+    let cause = format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, cause)
+}
