@@ -55,6 +55,8 @@ pub enum Frame {
     Sense,
     /// In `PreUpdate`: input becomes orders and requests.
     Act,
+    /// In `PreUpdate`: the editor paints, and its dialogs are answered.
+    Edit,
     /// In `PreUpdate`: files are read.
     Load,
     /// In `Update`: the camera moves.
@@ -66,7 +68,8 @@ pub enum Frame {
 /// The game without its drawing, which also runs with no window. It needs a
 /// [`LevelFile`](files::LevelFile) and a [`CurrentLevel`](rules::CurrentLevel).
 pub fn logic(app: &mut App) {
-    let before_the_fixed_steps = (Frame::Sense, Frame::Act, Frame::Load, ApplyLevel).chain();
+    let before_the_fixed_steps =
+        (Frame::Sense, Frame::Act, Frame::Edit, Frame::Load, ApplyLevel).chain();
     app.init_state::<Mode>()
         .configure_sets(
             PreUpdate,

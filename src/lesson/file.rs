@@ -139,7 +139,7 @@ impl Lesson {
         if let Some(version) = table.version.filter(|it| it.get_ref().as_integer() != Some(VERSION))
         {
             let error = source.must_be("`version`", VERSION, &version);
-            return Err(error.with_fix("open this lesson in a later release"));
+            return Err(error.with_fix("a higher one needs a later release"));
         }
         self.task = table.task;
         place_ends(source, &mut self.problem, [&table.start, &table.goal])?;

@@ -125,7 +125,20 @@ impl<'a> Source<'a> {
                 None => format!("the keys here are `{}`", known.join("`, `")),
             });
         }
-        at(&message.replace("missing field", "missing key"))
+        let error = at(&message.replace("missing field", "missing key"));
+        match self.fix_for_unseen(&error) {
+            Some(fix) => error.with_fix(fix),
+            None => error,
+        }
+    }
+
+    /// The way out of an error that is caused by a character which no editor shows.
+    pub(super) fn fix_for_unseen(&self, error: &LevelError) -> Option<&'static str> {
+        if error.cause().starts_with("carriage return") {
+            return Some("save the file with Unix or Windows line endings");
+        }
+        let line = self.text.lines().nth(error.position()?.0 - 1)?;
+        line.contains('\u{a0}').then_some("retype this line's spaces: one is a no-break space")
     }
 }
 

@@ -98,7 +98,8 @@ pub(super) fn parse(source: &Source) -> Result<Document, LevelError> {
             return error;
         }
         let line = error.position().and_then(|(line, _)| source.text().lines().nth(line - 1));
-        match likely_fix(&error, line.unwrap_or_default().trim()) {
+        let unseen = source.fix_for_unseen(&error).map(String::from);
+        match unseen.or_else(|| likely_fix(&error, line.unwrap_or_default().trim())) {
             Some(fix) => error.with_fix(fix),
             None => error,
         }
@@ -130,8 +131,6 @@ fn likely_fix(error: &LevelError, line: &str) -> Option<String> {
     let unknown = error.cause().starts_with("unknown key");
     let is_row = || line.chars().all(|symbol| Legend::built_in().spelt(symbol).is_some());
     Some(match key {
-        _ if line.contains('\r') => "save the file with Unix or Windows line endings".into(),
-        _ if line.contains('\u{a0}') => "retype this line's spaces: one is a no-break space".into(),
         _ if error.cause().contains("duplicate") => "keep only one of the two".into(),
         "road" | "grass" | "mud" | "shallows" if unknown => "put it below a line [costs]".into(),
         "road" | "grass" | "mud" | "shallows" => cost_fix(key),

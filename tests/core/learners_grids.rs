@@ -67,6 +67,8 @@ fn starts_and_goals_follow_the_usual_customs() {
         ("1 1 1 1\n2 0 0 3", "####/P..*"),
         ("#P,,=E#\n#TW~*G#", "#P,,=E#/#TW~*G#"),
         ("wall,grass,mud\nPlayer,water,wall", "#.,/PW#"),
+        ("inf,1,0\n0,1,NaN\n0,0,0", "##./.##/..."),
+        ("x,y,z\nstart,1,0\n0,1,0\n0,0,0\n0,0,goal", "P#./.#./.../..*"),
         ("+--+\n|S |\n+--+", "####/#P.#/####"),
     ];
     for (text, expected) in grids {

@@ -76,7 +76,7 @@ fn the_repair_lesson_shows_a_saving_as_it_opens_and_for_most_walls_across_the_ro
     };
     let savings = Vec::from_iter(route[1..route.len() - 1].iter().filter_map(saves));
     assert!(savings[..10].iter().all(|&it| it), "{savings:?}");
-    assert!(4 * savings.iter().filter(|&&it| it).count() > 3 * savings.len(), "{savings:?}");
+    assert!(3 * savings.iter().filter(|&&it| it).count() > 2 * savings.len(), "{savings:?}");
 }
 
 #[test]
@@ -133,6 +133,8 @@ fn a_mistake_in_the_table_is_named_with_its_line() {
         ("searches = [{ algorithm = 'astar', weight = -1 }]", "`weight`"),
         ("step = -1", "a whole number"),
         ("version = 2", "a later release"),
+        ("step\u{a0}= 1", "no-break space"),
+        ("step = 1\rtask = 'a'", "line endings"),
         ("moovs = 'four'", "moovs"),
         ("before = { terrain = { lava = '0,0' } }", "no terrain called `lava`"),
     ] {

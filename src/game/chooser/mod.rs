@@ -39,7 +39,7 @@ pub(super) struct Before(PathBuf, Option<Choice>);
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Choosing>().add_systems(
         PreUpdate,
-        (open, answer, close).chain().after(Frame::Act).before(Frame::Load),
+        (open, answer, close).chain().after(Frame::Edit).before(Frame::Load),
     );
 }
 

@@ -67,7 +67,7 @@ pub(super) fn plugin(app: &mut App) {
                 .after(Frame::Sense)
                 .before(Frame::Act),
         )
-        .add_systems(PreUpdate, act.chain().after(Frame::Act).before(Frame::Load))
+        .add_systems(PreUpdate, act.chain().in_set(Frame::Edit))
         .add_systems(PreUpdate, document::exchange.after(Frame::Load).before(ApplyLevel))
         .add_systems(OnEnter(Mode::Edit), call_a_truce)
         .add_systems(OnExit(Mode::Edit), (stroke::lift, start_afresh));

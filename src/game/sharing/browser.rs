@@ -31,9 +31,7 @@ fn receive(
         )
     } else if let Some(files) = page::take_files() {
         let parcel = Parcel(files.iter().map(|file| (file.path().into(), file.bytes())).collect());
-        let advice =
-            |cause| format!("{cause}\n\nPick or drop a map together with the files that it needs.");
-        ("The file can't be opened", unpack(parcel).map_err(advice))
+        ("The file can't be opened", unpack(parcel))
     } else if let Some(cause) = page::take_refusal() {
         ("That didn't work", Err(cause))
     } else {

@@ -41,7 +41,7 @@ impl Parcel {
         let rivals = files[1..].iter().filter(|rival| likelihood(&rival.0) == likelihood(path));
         let (level, files) = self.lay_out(path, bytes).or_else(|error| {
             let mut others = rivals.take(MOST_TRIES).map(|(path, bytes)| self.lay_out(path, bytes));
-            others.find_map(Result::ok).ok_or(error.to_string().replace(&format!("{NEST}/"), ""))
+            others.find_map(Result::ok).ok_or_else(|| self.explain(path, &error))
         })?;
 
         let folder = root.join(if is_lesson(files[&level]) { "lessons" } else { "levels" });
@@ -87,6 +87,20 @@ impl Parcel {
         let within =
             |path: &Path| path.strip_prefix(top.unwrap_or(path)).unwrap_or(path).to_owned();
         Ok((within(&level), asked.iter().map(|(path, &bytes)| (within(path), bytes)).collect()))
+    }
+
+    fn explain(&self, level: &Path, error: &LevelError) -> String {
+        let name = |path: &Path| plain_name(path).display().to_string();
+        if self.find(error.file()).is_none() && name(error.file()) != name(level) {
+            let (level, needed) = (name(level), name(error.file()));
+            return format!(
+                "{level} needs {needed}. Pick or drop them together, or drop their folder."
+            );
+        }
+        let folders = Path::new(NEST).ancestors().filter(|folder| folder.starts_with("parcel"));
+        folders.fold(error.to_string(), |text, folder| {
+            text.replace(&format!("{}/", folder.display()), "")
+        })
     }
 
     /// The file whose path ends most like this one.

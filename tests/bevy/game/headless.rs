@@ -83,7 +83,8 @@ impl Game {
         let (file, level) = LevelFile::open_now(path.or_else(|| progress.resume()), None);
         let path = file.path().to_owned();
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, StatesPlugin, InputPlugin, WindowPlugin::default()))
+        let windows = WindowPlugin { close_when_requested: false, ..default() };
+        app.add_plugins((MinimalPlugins, StatesPlugin, InputPlugin, windows))
             .insert_resource(data)
             .insert_resource(progress)
             .insert_resource(file)

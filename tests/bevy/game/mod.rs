@@ -1,7 +1,7 @@
 //! The game's logic through its real systems, with a pretend window and no drawing.
 
 mod campaign;
-mod choosing;
+pub mod choosing;
 mod commands;
 mod editing;
 mod enemies;

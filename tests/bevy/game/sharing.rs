@@ -62,7 +62,7 @@ fn files_picked_without_their_folders_find_each_other() {
     );
     let root = TempDir::new().unwrap();
     let error = parcel(&[("town.tmx", &map)]).unpack(root.path()).unwrap_err();
-    assert!(error.starts_with("town.tmx") && error.contains("Set.tsx"), "{error}");
+    assert!(error.starts_with("town.tmx needs Set.tsx"), "{error}");
     assert_eq!(root.path().read_dir().unwrap().count(), 0);
     let picked = parcel(&[("notes.txt", "hello"), ("set.tsx", tileset), ("town.tmx", &map)]);
     assert_eq!(Game::on(picked.unpack(root.path()).unwrap()).rows(), ".#..");

@@ -98,3 +98,20 @@ fn a_tiled_map_shows_its_own_art_and_follows_its_tileset() {
     fs::write(desktop.path("set.tsx"), tileset.replace(r#"spacing="1""#, "")).unwrap();
     desktop.wait_to_see("the gap drawn", |picture| count(picture, magenta) == 5 * 64 * 2);
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_layer_is_ticked_as_walls_and_the_choice_is_saved() {
+    let mut desktop = Desktop::new();
+    fs::write(desktop.path("town.tmx"), crate::game::choosing::MAP).unwrap();
+    desktop.start(&["town.tmx"]);
+    desktop.xdotool("key c");
+    desktop.wait_to_see("the panel", |picture| is_about(picture[(200, 500)].0, PANEL));
+    desktop.xdotool("mousemove 22 173 sleep 0.5 click 1");
+    let is_shaded = |[r, g, _]: [u8; 3]| r > 120 && r - 30 > g;
+    desktop.wait_to_see("the wall shaded", |picture| is_shaded(picture[(785, 380)].0));
+    desktop.xdotool("mousemove 75 703 sleep 0.5 click 1");
+    desktop.wait_for("level loaded from town.toml");
+    let level = Level::load(desktop.path("town.toml")).unwrap();
+    assert!(!level.grid().is_open(orcstar::Tile::new(1, 0)));
+}

@@ -40,6 +40,7 @@ pub(in crate::game) fn ask(
             {
                 ui.label(pixel(label, QUIET));
                 forms::field(ui, &mut words[place], f32::INFINITY, place == 0);
+                ui.add_space(6.0);
             }
             ui.label(pixel("Its file", QUIET));
             forms::file_field(ui, folder, name, "toml", false);

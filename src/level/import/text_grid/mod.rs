@@ -133,6 +133,8 @@ fn name(word: &str) -> Cow<'_, str> {
             (number as i64 & 0xfff_ffff).to_string().into()
         }
         Ok(number) if number.is_finite() => (number + 0.0).to_string().into(),
+        // A table of costs has inf or NaN where there is no way.
+        Ok(_) => "wall".into(),
         _ => word.into(),
     }
 }

@@ -167,7 +167,14 @@ impl UsualRow {
         let is_odd = self.count(line) != self.width;
         let is_fence = ["\"\"\"", "'''", "```"].iter().any(|fence| line.contains(fence));
         let is_title = match self.cells {
-            Cells::PartedBy(_) if self.is_numeric => has_a_word(line) || !has_a_digit(line),
+            Cells::PartedBy(_) if self.is_numeric => {
+                // A word among the numbers of a full row is one of its tiles.
+                let mut numbers = 0;
+                self.cells.for_each(line, self.width, |it| {
+                    numbers += usize::from(is_number(unquoted(it)))
+                });
+                (has_a_word(line) || !has_a_digit(line)) && (is_odd || 2 * numbers <= self.width)
+            }
             Cells::PartedBy(_) => is_odd && !self.cells.fits(line),
             _ => {
                 has_a_word(line)
