@@ -26,8 +26,7 @@ pub mod sharing;
 mod sound;
 pub mod view;
 
-#[cfg(not(target_family = "wasm"))]
-pub use launch::{Launch, app};
+pub use launch::*;
 
 use crate::rules::{self, ApplyLevel};
 use bevy::{input::InputSystems, prelude::*};

@@ -6,7 +6,6 @@
 mod edits;
 pub mod export;
 mod file;
-#[cfg(not(target_family = "wasm"))]
 pub mod fonts;
 pub mod palette;
 mod problem;

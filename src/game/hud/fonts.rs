@@ -7,7 +7,7 @@ use std::path::Path;
 pub(super) const PIXEL_FONT: &str = "pixel";
 
 pub(super) fn built_in() -> egui::FontDefinitions {
-    let mut fonts = egui::FontDefinitions::default();
+    let mut fonts = crate::lesson::fonts::built_in();
     let bytes = assets::built_in(Path::new("assets/art/font.ttf")).expect("the font is built in");
     fonts.font_data.insert(PIXEL_FONT.into(), FontData::from_static(bytes).into());
     let fallbacks = fonts.families[&FontFamily::Proportional].iter().cloned();

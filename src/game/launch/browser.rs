@@ -6,11 +6,9 @@ use crate::game::{
     sound,
 };
 use bevy::prelude::*;
-use wasm_bindgen::prelude::wasm_bindgen;
 
-/// Runs the game in the page's canvas. `log` is the level of detail for the console.
-#[wasm_bindgen]
-pub fn play(log: &str) {
+/// The whole game, ready to run in the page's canvas. `log` is the level of detail for the console.
+pub fn app(log: &str) -> App {
     let folder = DataFolder::of_user();
     let progress = Progress::load(&folder);
     let level = LevelFile::open_now(progress.resume(), None);
@@ -21,7 +19,7 @@ pub fn play(log: &str) {
         prevent_default_event_handling: false,
         ..default()
     };
-    super::game(window, (folder, progress), level, &format!("orcstar={log}"))
-        .add_plugins(sound::plugin)
-        .run();
+    let mut app = super::game(window, (folder, progress), level, &format!("orcstar={log}"));
+    app.add_plugins(sound::plugin);
+    app
 }

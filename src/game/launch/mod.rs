@@ -15,6 +15,9 @@ use bevy::{
 pub use desktop::{Launch, app};
 
 #[cfg(target_family = "wasm")]
+pub use browser::app;
+
+#[cfg(target_family = "wasm")]
 mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;

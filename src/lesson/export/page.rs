@@ -48,6 +48,7 @@ impl<'a> Page<'a> {
         let (column, count) = (map.max(vec2(560.0, 80.0)).ceil(), runs.len() as f32);
         let height = TITLE + HEADER + column.y + SENTENCE + FOOTER;
         let (context, size) = (Context::default(), vec2(count * (column.x + GAP) + GAP, height));
+        context.set_fonts(crate::lesson::fonts::built_in());
         let (sprites, textures) = (Sprites::new(&context), HashMap::new());
         let page = Self { context, size, textures, pixels_per_point, lesson, runs, sprites };
         #[cfg(not(target_family = "wasm"))]
