@@ -27,7 +27,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
-      - uses: Swatinem/rust-cache@v2
       - run: web/build
       - uses: actions/upload-pages-artifact@v3
         with:

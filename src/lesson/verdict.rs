@@ -62,6 +62,7 @@ impl Run {
 
 fn duration(time: Duration) -> String {
     match time.as_secs_f64() * 1e6 {
+        0.0 => "<1 µs".into(),
         micros if micros < 10.0 => format!("{micros:.1} µs"),
         micros if micros < 1000.0 => format!("{micros:.0} µs"),
         micros => format!("{:.1} ms", micros / 1000.0),

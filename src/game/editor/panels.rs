@@ -132,6 +132,9 @@ fn play_buttons(ui: &mut Ui, switches: Option<Switches>, commands: &mut Commands
     {
         commands.write_message(Command::Pause);
     }
+    if ui.available_width() < 500.0 {
+        return;
+    }
     let restart = ui.add(Button::selectable(false, pixel("restart", QUIET)));
     if restart.on_hover_text(pixel("Puts every unit back on its marker", TEXT)).clicked() {
         commands.write_message(Command::Restart);

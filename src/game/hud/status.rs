@@ -19,6 +19,8 @@ use bevy_egui::{
 
 /// A window narrower than this many points has no room for both the name and the last search.
 const ROOM_FOR_NAME: f32 = 1100.0;
+/// An upright phone is narrower than this, and has room for neither.
+const ROOM_FOR_ONE: f32 = 620.0;
 /// Fewer enemies than this need no counting.
 const MANY: usize = 10;
 
@@ -68,6 +70,9 @@ pub(super) fn show(
         });
     });
 
+    if view.size().x < ROOM_FOR_ONE {
+        return Ok(());
+    }
     if view.size().x >= ROOM_FOR_NAME || last_search.is_none() {
         let is_roomy = view.size().x >= ROOM_FOR_NAME;
         let (side, inset) =
@@ -84,7 +89,9 @@ pub(super) fn show(
         theme::floating("search", Align2::RIGHT_TOP, Vec2::new(8.0, 10.0)).show(context, |ui| {
             let cost =
                 if view.size().x < 800.0 { String::new() } else { format!("cost {cost:.1} · ") };
-            let text = format!("{cost}{expanded} expanded · {time:.0?}");
+            // A browser's clock is too coarse for most searches.
+            let time = if time.is_zero() { String::new() } else { format!(" · {time:.0?}") };
+            let text = format!("{cost}{expanded} expanded{time}");
             theme::plate().show(ui, |ui| ui.add(egui::Label::new(pixel(text, QUIET)).extend()));
         });
     }

@@ -6,7 +6,9 @@ use crate::game::{
     inspector::{Session, canvas::Canvas, model::Pane},
 };
 use crate::lesson::{Run, sketch::Sprites};
-use bevy_egui::egui::{Align2, FontId, Painter, Rect, RichText, Spinner, Ui, vec2};
+use bevy_egui::egui::{
+    Align2, FontId, Painter, Rect, RichText, Spinner, Ui, text::LayoutJob, vec2,
+};
 use std::time::Duration;
 
 const HEADER_HEIGHT: f32 = 54.0;
@@ -40,7 +42,7 @@ impl Parts {
             let lists = (has_tables && side.height() >= 72.0).then_some(side);
             return Self { header, map, sentence, code, lists };
         }
-        if has_tables && map.height() >= 330.0 {
+        if has_tables && map.height() >= if width < 560.0 { 420.0 } else { 330.0 } {
             let height = (map.height() * 0.4 - 80.0).clamp(CODE_HEIGHT, 260.0);
             let mut lists = cut_bottom(&mut map, height);
             let code = cut_right(&mut lists, CODE_WIDTH);
@@ -79,12 +81,14 @@ pub fn show(
     let pane = &session.panes[side];
     show_figures(&mut row(ui, header.translate(vec2(0.0, -2.0))), pane);
     let Some(run) = &pane.run else { return };
-    let text = ui.painter().layout(
+    let mut text = LayoutJob::simple(
         run.sentence(),
         FontId::proportional(13.5),
         TEXT,
         sentence.width() - 16.0,
     );
+    text.wrap.max_rows = (sentence.height() / LINE_HEIGHT) as usize;
+    let text = ui.painter().layout_job(text);
     ui.painter_at(sentence).galley(sentence.min + vec2(8.0, 5.0), text, TEXT);
     code.into_iter().for_each(|code| show_code(&ui.painter_at(code), code, run));
     lists.into_iter().for_each(|lists| lists::show(ui, lists, run, canvas));

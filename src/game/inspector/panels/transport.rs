@@ -1,14 +1,16 @@
 //! Plays, steps and scrubs, and says what the colours and the mouse do.
 
 use super::{cut_bottom, cut_right, presses, row, strip};
-use crate::game::hud::theme::QUIET;
+use crate::game::hud::theme::{QUIET, TEXT};
 use crate::game::inspector::{
     Session,
     canvas::{Canvas, Tool},
     model::Playback,
 };
 use crate::lesson::sketch::legend;
-use bevy_egui::egui::{Align, Align2, Button, FontId, Key, Layout, Rect, Slider, Ui, vec2};
+use bevy_egui::egui::{
+    Align, Align2, Button, FontId, Key, Layout, Rect, Shape, Slider, Stroke, Ui, vec2,
+};
 
 /// Takes the room that it needs from the bottom of `rest`.
 pub fn show(
@@ -60,18 +62,20 @@ fn show_legend(ui: &Ui, session: &Session, canvas: &Canvas) {
 }
 
 fn show_controls(ui: &mut Ui, playback: &mut Playback, last: usize) {
-    let play = if playback.is_playing { "⏸" } else { "▶" };
+    let play = if playback.is_playing { "||" } else { ">" };
     let buttons: [(&str, &str, Key, fn(&mut Playback, usize)); 5] = [
-        ("⏮", "To the beginning (Home)", Key::Home, |playback, last| playback.go_to(0, last)),
-        ("⏪", "One step back (Left)", Key::ArrowLeft, |playback, last| playback.nudge(-1, last)),
+        ("|<", "To the beginning (Home)", Key::Home, |playback, last| playback.go_to(0, last)),
+        ("<<", "One step back (Left)", Key::ArrowLeft, |playback, last| playback.nudge(-1, last)),
         (play, "Play or pause (Space)", Key::Space, Playback::toggle),
-        ("⏩", "One step on (Right)", Key::ArrowRight, |playback, last| playback.nudge(1, last)),
-        ("⏭", "To the end (End)", Key::End, |playback, _| playback.go_to_end()),
+        (">>", "One step on (Right)", Key::ArrowRight, |playback, last| playback.nudge(1, last)),
+        (">|", "To the end (End)", Key::End, |playback, _| playback.go_to_end()),
     ];
     ui.spacing_mut().item_spacing.x = 4.0;
     for (icon, help, key, act) in buttons {
-        let button = Button::new(icon).min_size(vec2(32.0, 24.0)).selected(key == Key::Space);
-        let clicks = usize::from(ui.add(button).on_hover_text(help).clicked());
+        let button = Button::new("").min_size(vec2(32.0, 24.0)).selected(key == Key::Space);
+        let button = ui.add(button).on_hover_text(help);
+        draw_icon(ui, button.rect, icon);
+        let clicks = usize::from(button.clicked());
         (0..clicks + presses(ui, key)).for_each(|_| act(playback, last));
     }
     ui.spacing_mut().item_spacing.x = 8.0;
@@ -98,4 +102,18 @@ fn show_controls(ui: &mut Ui, playback: &mut Playback, last: usize) {
         }
         ui.weak(format!("speed {speed:.0}"));
     });
+}
+
+/// A row of bars and arrowheads. The font that a browser gets has none.
+fn draw_icon(ui: &Ui, button: Rect, marks: &str) {
+    for (place, mark) in marks.chars().enumerate() {
+        let middle =
+            button.center() + vec2(7.0 * place as f32 - 3.5 * (marks.len() - 1) as f32, 0.0);
+        let x = if mark == '<' { -4.0 } else { 4.0 };
+        let corners = [vec2(x, 0.0), vec2(-x, 1.3 * x), vec2(-x, -1.3 * x)].map(|it| middle + it);
+        ui.painter().add(match mark {
+            '|' => Shape::rect_filled(Rect::from_center_size(middle, vec2(3.0, 10.0)), 0, TEXT),
+            _ => Shape::convex_polygon(corners.into(), TEXT, Stroke::NONE),
+        });
+    }
 }
