@@ -120,7 +120,7 @@ test("the tour is followed, painted on and exported, and a link opens it at the 
     return String((await visitor.download(() => visitor.click(...INSPECTOR.download)))[1]);
   };
   const original = await lesson(teacher);
-  assert.match(original, /^[.,~]+#[.,~*]+$[^]*step = 2/m);
+  assert.match(original, /~#~[^]*step = 2/);
   await teacher.click(...INSPECTOR.file);
   await teacher.click(...INSPECTOR.png);
   const [name, picture] = await teacher.download(() => teacher.press("Enter"));
