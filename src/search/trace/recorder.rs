@@ -8,6 +8,8 @@ use crate::search::{Algorithm, Cost, Node, Observer, Outcome};
 /// Enough for Dijkstra's search of every tile of 512×512, twice over.
 const MOST_CHANGES: usize = 2_000_000;
 const MOST_SKIPS: usize = 4 * MOST_CHANGES;
+/// Room is set aside for a search of all of a map of up to this many nodes.
+const ROOMY_UP_TO: usize = 512 * 512;
 
 pub struct Recorder {
     trace: Trace,
@@ -23,14 +25,18 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn on_graph(node_count: usize) -> Self {
+        // Moving a list of megabytes as it grows would make one slice take a whole frame.
+        let room = node_count.min(ROOMY_UP_TO);
+        let mut changes = Vec::with_capacity(4 * room);
+        changes.push(Change::default());
         let trace = Trace {
             algorithm: Algorithm::Auto,
             target: None,
             node_count,
             unit: 1.0,
-            steps: Vec::new(),
-            changes: vec![Change::default()],
-            skips: Vec::new(),
+            steps: Vec::with_capacity(room),
+            changes,
+            skips: Vec::with_capacity(8 * room),
             meetings: Vec::new(),
             cut_short: false,
         };
@@ -58,6 +64,9 @@ impl Recorder {
     /// `unit` is the real cost of one of the search's whole units.
     pub fn finish(mut self, algorithm: Algorithm, target: Option<Node>, unit: f64) -> Trace {
         self.next_step(Action::Begin);
+        self.trace.steps.shrink_to_fit();
+        self.trace.changes.shrink_to_fit();
+        self.trace.skips.shrink_to_fit();
         let unit = if algorithm == Algorithm::Bfs { 1.0 } else { unit };
         Trace { algorithm, target, unit, ..self.trace }
     }
