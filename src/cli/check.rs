@@ -13,7 +13,7 @@ use std::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The level files, of any format
+    /// Levels of any format, lessons or graphs
     #[arg(required = true, value_name = "LEVEL")]
     levels: Vec<PathBuf>,
     /// Print one JSON object

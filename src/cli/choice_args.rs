@@ -6,8 +6,8 @@ use std::path::Path;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Another editor's map (`orcstar check MAP` lists its parts)")]
 pub(super) struct ChoiceArgs {
-    /// What blocks, in place of the usual words: layer:NAME, property:NAME, class:NAME, object:NAME
-    /// or tile:ID. Each of these flags may be repeated
+    /// What blocks, in place of the usual words: layer:NAME, property:NAME, class:NAME, object:NAME,
+    /// shapes:TILESET or tile:ID. Each of these flags may be repeated
     #[arg(long, value_name = "PART", allow_negative_numbers = true)]
     walls: Vec<String>,
     /// What can be walked on, when all else blocks

@@ -38,10 +38,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let name = args.level.display();
-    let Contents::Level(level) = Contents::load(&args.level, args.choice.choice().as_ref())?.0
-    else {
+    let (contents, lesson) = Contents::load(&args.level, args.choice.choice().as_ref())?;
+    let Contents::Level(level) = contents else {
         bail!("{name}: this is a graph, which is already our TOML and has no tiles");
     };
+    ensure!(lesson.is_none(), "{name}: this is a lesson, and its [lesson] table would be lost");
     let out = args.out.as_deref().or(args.output.as_deref()).filter(|path| !named::is_dash(path));
     if let Some(out) = out {
         named::refuse_inputs(out, level.sources().iter().chain([&args.level]))

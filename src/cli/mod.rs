@@ -52,7 +52,7 @@ enum Command {
     /// Run the game's systems with no window, as fast as they go
     #[cfg(feature = "plugin")]
     Simulate(simulate::Args),
-    /// Write the built-in art and levels to DIR/assets, overwriting nothing
+    /// Write the built-in art, levels and lessons to DIR/assets, overwriting nothing
     #[cfg(feature = "game")]
     Init(init::Args),
 }

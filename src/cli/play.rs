@@ -13,7 +13,7 @@ const NO_DRIVER: &str = "no graphics driver was found (on Linux, install Mesa's 
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A level of any format, or a graph, to open and watch [default: the level last played]
+    /// A level of any format, a lesson or a graph, to open and watch [default: the level last played]
     level: Option<PathBuf>,
     /// Save one settled frame, and exit. With `-` it goes to standard output
     #[arg(long, value_name = "PNG")]

@@ -55,6 +55,9 @@ impl Run {
                 let blame = solution.blame.as_deref().unwrap_or_default();
                 format!("{} The dashed one costs only {}. {blame}", step(), Rounded(best.cost, 3))
             }
+            (Ok(_), None) if self.first_time.is_some() => {
+                format!("{} No open node can change the route now, so the repair is done.", step())
+            }
             (Ok(_), None) => step(),
         }
     }

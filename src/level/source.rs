@@ -19,20 +19,7 @@ pub type Open<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 /// The file that `file` means by `name`, which may have been written on Windows.
 pub(super) fn beside(file: &Path, name: &str) -> PathBuf {
-    tidy(&file.with_file_name(name.replace('\\', "/")))
-}
-
-/// A path as editors resolve it: `..` undoes the folder before it, whatever is on the disk.
-pub(crate) fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        if part.as_os_str() == ".." && tidy.file_name().is_some() {
-            tidy.pop();
-        } else if part.as_os_str() != "." {
-            tidy.push(part);
-        }
-    }
-    tidy
+    crate::storage::tidy(&file.with_file_name(name.replace('\\', "/")))
 }
 
 /// [`read_file`], with an error that names the file.

@@ -28,17 +28,17 @@ pub use {
     avoidance::dearest_sidestep,
     crowd::Crowd,
     field_heading::FieldHeading,
+    follower::Follower,
     member::{Delay, Member, Reaction, Room},
     right_of_way::GENTLE_SQUEEZE,
+    smooth::Effort,
     unease::Unease,
+    views::{Plan, Views},
 };
 
 #[cfg(feature = "plugin")]
 pub use atlas::Leg;
-pub use follower::Follower;
 pub use size::Size;
-pub use smooth::Effort;
-pub use views::{Plan, Views};
 #[cfg(feature = "plugin")]
 pub(crate) use {
     atlas::{Aim, Atlas, Course, Shape},

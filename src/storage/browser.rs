@@ -1,8 +1,7 @@
 //! Files that the browser keeps for the site, by way of `web/site/files.js`. There are no folders,
 //! only paths. Each function does what its namesake for the disk does.
 
-use super::{MAX_FILE_BYTES, Stamp, too_large};
-use crate::level::source::tidy;
+use super::{MAX_FILE_BYTES, Stamp, tidy, too_large};
 use std::{
     io::{self, ErrorKind},
     path::{Path, PathBuf},

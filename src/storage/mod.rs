@@ -12,7 +12,11 @@ pub use browser::*;
 #[cfg(not(all(target_family = "wasm", feature = "web")))]
 pub use disk::*;
 
-use std::{io, path::Path, time::Duration};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 /// The size of the largest file that any reader takes.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -39,6 +43,19 @@ pub(crate) fn is_file(path: &Path) -> bool {
 pub(crate) fn write_anywhere(path: &Path, bytes: &[u8]) -> io::Result<()> {
     make_folders_above(path)?;
     write(path, bytes)
+}
+
+/// A path as editors resolve it: `..` undoes the folder before it, whatever is on the disk.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part.as_os_str() == ".." && tidy.file_name().is_some() {
+            tidy.pop();
+        } else if part.as_os_str() != "." {
+            tidy.push(part);
+        }
+    }
+    tidy
 }
 
 fn too_large() -> io::Error {

@@ -46,6 +46,12 @@ fn check_says_what_was_taken_and_what_was_passed_over() {
 }
 
 #[test]
+fn a_lesson_is_not_converted_into_a_bare_level() {
+    let (status, _, errors) = run(".", "convert assets/lessons/repair.toml");
+    assert!(status == Some(2) && errors.contains("would be lost"), "{errors}");
+}
+
+#[test]
 fn flags_overrule_the_usual_words() {
     let folder = folder();
     let choices = [

@@ -22,10 +22,10 @@ use std::{path::PathBuf, process::ExitCode};
 pub(super) struct Args {
     /// A level of any format, a graph, or a lesson, whose ends and search count unless --from or --to is given
     level: PathBuf,
-    /// The start: a tile, or a node's name. A graph's file may give it instead
+    /// The start: a tile, or a node's name. A graph or a lesson may give it instead
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     from: Option<String>,
-    /// The goal: a tile, or a node's name. A graph's file may give it instead
+    /// The goal: a tile, or a node's name. A graph or a lesson may give it instead
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     to: Option<String>,
     /// Print the cost from the start to everywhere, by Dijkstra's search

@@ -114,7 +114,7 @@ fn answer(
             file.choose(before.1.clone().filter(|_| path != before.0));
             prompt.close();
             prompt.notify(format!(
-                "Saved {}. Open that file to play with this choice.",
+                "Saved {}. That level has this choice from now on.",
                 path.display()
             ));
             requests.write(LevelRequest::Open(path));

@@ -309,7 +309,7 @@ impl Panel {
         let (status, colour) = match part.taken {
             Some((Meaning::Ignored, _)) => ("ignored".into(), GOLD),
             Some((meaning, _)) => (
-                format!("{} {}", meaning.name(legend), part.gave),
+                format!("{}: {}", meaning.name(legend), part.gave),
                 if meaning == Meaning::WALL { DANGER } else { GOLD },
             ),
             None => (part.uses.to_string(), QUIET),

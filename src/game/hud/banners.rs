@@ -59,12 +59,15 @@ pub(super) fn announce(
             TextFormat::simple(theme::pixel_font(16.0), colour),
         );
     }
-    let beside_minimap =
-        if view.shows_all() { 0.0 } else { 2.0 * minimap::SHARE * view.size().y + 20.0 };
-    (text.wrap.max_width, text.halign) =
-        (view.size().x - 60.0 - beside_minimap, egui::Align::Center);
+    let minimap =
+        if view.shows_all() { 0.0 } else { minimap::SHARE * view.size().min_element() + 10.0 };
+    let (whole, is_upright) = (view.size().x - 60.0, view.size().x < view.size().y);
+    // It goes beside the minimap or, on an upright phone, below it.
+    let (width, top) =
+        if is_upright { (whole, 54.0 + minimap) } else { (whole - 2.0 * minimap, 44.0) };
+    (text.wrap.max_width, text.halign) = (width, egui::Align::Center);
     // Clicks go through it: it lies over the level just as the player starts.
-    let area = theme::floating("note", Align2::CENTER_TOP, Vec2::new(0.0, 44.0));
+    let area = theme::floating("note", Align2::CENTER_TOP, Vec2::new(0.0, top));
     area.interactable(false).show(contexts.ctx_mut()?, |ui| {
         ui.set_opacity(opacity.min(1.0));
         let text = ui.painter().layout_job(text);

@@ -10,7 +10,6 @@ use crate::{
         data::Progress,
         draw::{Art, Cell},
         editor::{Action, Dialog, Prompt},
-        inspector::{LessonAction, TOUR},
         play::{Command, Switches},
         sharing::Share,
     },
@@ -57,6 +56,7 @@ pub(super) fn show(
         ("N", "next level", Some(Command::Step(1)), false),
         ("P", "previous level", Some(Command::Step(-1)), false),
         ("Tab", "watch A*", Some(Command::Toggle(Mode::Inspect)), false),
+        ("T", "tour of A*", Some(Command::Tour), false),
         ("E", "edit the level", Some(Command::Toggle(Mode::Edit)), false),
         ("C", "choose the walls", Some(Command::Choose), false),
         ("I", "cheat: invulnerable", Some(Command::Shield), switches.shielded),
@@ -66,8 +66,9 @@ pub(super) fn show(
     let is_escaped = theme::modal(context, "orcstar", 540.0, |ui| {
         ui.spacing_mut().item_spacing.y = 5.0;
         ui.spacing_mut().button_padding.y = 3.0;
-        ui.columns_const(|[left, right]| {
-            left.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+        let last = usize::from(ui.available_width() >= 470.0);
+        ui.columns(last + 1, |columns| {
+            columns[0].with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
                 for (key, name, command, is_on) in choices
                     .into_iter()
                     .filter(|it| it.2 != Some(Command::Choose) || level.import().is_some())
@@ -80,10 +81,6 @@ pub(super) fn show(
                         command.into_iter().for_each(|command| _ = commands.write_message(command));
                     }
                 }
-                if ui.button(key_label("T", "tour of A*", TEXT)).clicked() || is_pressed(ui, "T") {
-                    commands.write_message(Action::Cancel);
-                    commands.write_message(LessonAction::Open(TOUR[0].into()));
-                }
                 for (label, share) in Share::OFFERED.into_iter().filter(|_| IN_BROWSER) {
                     if ui.button(pixel(label.to_lowercase(), TEXT)).clicked() {
                         commands.write_message(Action::Cancel);
@@ -94,7 +91,7 @@ pub(super) fn show(
                     commands.write_message(WindowCloseRequested { window: *window });
                 }
             });
-            right.indent("controls", |ui| {
+            columns[last].indent("controls", |ui| {
                 let speaker = theme.icon(
                     &art,
                     if progress.muted { Cell::MUTED } else { Cell::SPEAKER },

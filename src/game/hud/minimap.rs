@@ -13,7 +13,7 @@ use bevy_egui::{
     egui::{self, Align2, Color32},
 };
 
-/// The minimap's longer side, as a share of the window's height.
+/// The minimap's longer side, as a share of the window's shorter side.
 pub(super) const SHARE: f32 = 0.23;
 /// A horde is shown by a sample of about this many.
 const MOST_ENEMIES: usize = 600;
@@ -30,7 +30,9 @@ pub(super) fn show(
     }
     let picture = contexts.add_image(EguiTextureHandle::Weak(overview.image.id()));
     let tiles = Vec2::new(grid.grid().width() as f32, grid.grid().height() as f32);
-    let size = (tiles * view.size().y * SHARE / tiles.max_element()).round().max(Vec2::splat(12.0));
+    let size = (tiles * view.size().min_element() * SHARE / tiles.max_element())
+        .round()
+        .max(Vec2::splat(12.0));
     let area = theme::floating(
         "minimap",
         Align2::RIGHT_TOP,

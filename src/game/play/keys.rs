@@ -7,6 +7,7 @@ use crate::{
         Mode,
         data::Progress,
         files::{LevelFile, LevelRequest},
+        inspector::{LessonAction, TOUR},
         view::Keys,
     },
     rules::{Player, Restart, scatter_enemies},
@@ -40,6 +41,8 @@ pub enum Command {
     Mute,
     /// Shows the panel for choosing the walls of another editor's map.
     Choose,
+    /// Opens the inspector at the first stop of its tour.
+    Tour,
     /// Shows the menu.
     Menu,
 }
@@ -98,6 +101,7 @@ pub(super) fn press(
         (keys.typed('p'), Command::Step(-1)),
         (keys.typed('l'), Command::Pick),
         (keys.typed('c'), Command::Choose),
+        (keys.typed('t'), Command::Tour),
         (keys.typed('i'), Command::Shield),
         (keys.typed('h'), Command::Horde),
         (keys.typed('o'), Command::Overlay),
@@ -141,6 +145,7 @@ pub(super) fn obey(
             Command::Step(steps) => {
                 _ = commands.write_message(LevelRequest::Open(file.neighbour(steps)))
             }
+            Command::Tour => _ = commands.write_message(LessonAction::Open(TOUR[0].into())),
             // The editor has the dialogs.
             Command::Pick | Command::Choose | Command::Menu => {}
             Command::Horde => {

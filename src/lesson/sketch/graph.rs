@@ -64,13 +64,8 @@ pub(super) fn draw(sketch: &Sketch, graph: &Graph, shows_estimates: bool) -> Vec
         painter.line_segment([from, to], stroke);
         painter.add(arrowhead(to - towards * radius, towards, radius * 0.8, stroke.color));
     };
-    for &(road, from, to) in &roads {
-        let stroke = Stroke::new((radius / 8.0).max(1.0), ROAD);
-        if road.one_way {
-            arrow(from, to, stroke)
-        } else {
-            _ = painter.line_segment([from, to], stroke)
-        }
+    for &(_, from, to) in &roads {
+        painter.line_segment([from, to], Stroke::new((radius / 8.0).max(1.0), ROAD));
     }
     let way = sketch.way();
     let off_the_way = |(node, _): &(Node, Pos2)| radius >= 4.0 && !way.contains(node);
@@ -97,6 +92,16 @@ pub(super) fn draw(sketch: &Sketch, graph: &Graph, shows_estimates: bool) -> Vec
     }
     sketch.draw_way(&way, (radius / 3.0).max(2.0));
     sketch.draw_missed((radius / 4.0).max(2.0));
+    // On top of the route, and clear of the parents' arrows at the ends.
+    for &(_, from, to) in roads.iter().filter(|(road, ..)| road.one_way) {
+        let (towards, length) = ((to - from).normalized(), radius * 0.9);
+        painter.add(arrowhead(
+            from.lerp(to, 0.68) + towards * length / 2.0,
+            towards,
+            length,
+            QUIET,
+        ));
+    }
     for (node, at) in in_sight(sketch.lens, graph).filter(|_| radius >= 4.0) {
         painter.circle(
             at,

@@ -30,7 +30,7 @@ pub use report::{Import, Meaning, Part, PartKind, Reason};
 use super::{
     Format, Level, LevelError,
     read::Reading,
-    source::{Open, Source, tidy, unreadable},
+    source::{Open, Source, unreadable},
 };
 use std::{
     io,
@@ -70,8 +70,9 @@ fn find(map: &Path, path: &Path, open: Open) -> io::Result<(PathBuf, Vec<u8>)> {
     );
     let tails =
         (1..=names.len()).rev().map(|count| PathBuf::from_iter(names[..count].iter().rev()));
-    let places =
-        tails.flat_map(|tail| ["", ".."].map(|up| tidy(&map.with_file_name(up).join(&tail))));
+    let places = tails.flat_map(|tail| {
+        ["", ".."].map(|up| crate::storage::tidy(&map.with_file_name(up).join(&tail)))
+    });
     let mut places =
         places.filter(|place| place != path && error.kind() == io::ErrorKind::NotFound);
     places.find_map(|place| open(&place).ok().map(|bytes| (place, bytes))).ok_or(error)

@@ -2,11 +2,7 @@
 
 use super::Import;
 use crate::{
-    level::{
-        LevelError,
-        source::{Source, tidy},
-        toml_text::set,
-    },
+    level::{LevelError, source::Source, toml_text::set},
     storage,
 };
 use std::path::Path;
@@ -18,7 +14,7 @@ impl Import {
     pub fn to_toml(&self, path: &Path, original: Option<&str>) -> Result<String, LevelError> {
         let parsed = original.unwrap_or_default().parse::<DocumentMut>();
         let mut document = parsed.map_err(|error| LevelError::new(path, error.message()))?;
-        let whole = |path: &Path| tidy(&storage::whole_path(path));
+        let whole = |path: &Path| storage::tidy(&storage::whole_path(path));
         let source = pathdiff::diff_paths(whole(&self.map), whole(path).with_file_name(""));
         let source = source.unwrap_or_else(|| whole(&self.map));
         let source = source.to_str().ok_or_else(|| {

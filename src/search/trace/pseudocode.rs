@@ -100,6 +100,13 @@ impl Replay {
             Raise => matches!(action, Action::Raise(_)),
             Meet => trace.meeting_at(step).is_some(),
         };
-        lines(trace.algorithm).into_iter().map(|(part, line)| (line, has_run(part))).collect()
+        let applies = |(part, _): &(Part, &str)| {
+            !matches!(part, Finish) || trace.target.is_some() || is_meeting
+        };
+        lines(trace.algorithm)
+            .into_iter()
+            .filter(applies)
+            .map(|(part, line)| (line, has_run(part)))
+            .collect()
     }
 }

@@ -103,7 +103,7 @@ fn a_graph_file_opens_shows_the_road_that_was_missed_and_reloads() {
 fn a_graph_is_built_by_mouse_saved_and_exported() {
     let mut desktop = Desktop::new();
     desktop.start(&[]);
-    desktop.xdotool("key Escape sleep 1 key t");
+    desktop.xdotool("key t");
     desktop.wait_for("inspecting assets/lessons/breadth-first.toml");
     let click = |x, y| desktop.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1 sleep 0.7"));
     let join = |to| {

@@ -106,5 +106,9 @@ pub fn edit_estimate(ui: &mut Ui, session: &mut Session, node: Node) {
         .changed()
     {
         _ = session.change(|problem| problem.build(GraphEdit::Estimate(node, estimate)));
+        let lesson = &mut session.lesson;
+        if lesson.sides().all(|side| lesson.heuristic(side) != Heuristic::Estimates) {
+            lesson.searches[1].heuristic = Some(Heuristic::Estimates);
+        }
     }
 }

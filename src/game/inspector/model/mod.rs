@@ -24,6 +24,8 @@ pub struct Session {
     pub playback: Playback,
     pub(super) panes: [Pane; 2],
     pub(super) origin: Origin,
+    /// Its place in the tour, which a save under another name keeps.
+    pub(super) stop: Option<usize>,
     past: Vec<Version>,
     future: Vec<Version>,
     /// Whether the gesture under way has changed anything, and so has its place in `past`.
@@ -49,6 +51,11 @@ impl Session {
         Self {
             playback: Playback::at(lesson.step),
             panes: Default::default(),
+            stop: if let Origin::File(file) = &origin {
+                catalogue::stop_of(&file.path)
+            } else {
+                None
+            },
             past: Vec::new(),
             future: Vec::new(),
             is_mid_gesture: false,

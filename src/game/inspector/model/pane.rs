@@ -10,8 +10,10 @@ use crate::{
 use bevy::{log::debug, platform::time::Instant};
 use std::time::Duration;
 
-/// A browser's clock ticks only every 100 µs or more, so it takes the mean of many rounds.
-const ROUNDS: usize = if IN_BROWSER { 100 } else { 8 };
+/// The most rounds of timing, and the time for them after the first three. A browser's clock ticks
+/// only every 100 µs or more, so there it takes the mean of many.
+const ROUNDS: (usize, Duration) =
+    if IN_BROWSER { (2000, Duration::from_millis(12)) } else { (8, Duration::from_millis(4)) };
 
 #[derive(Default)]
 pub struct Pane {
@@ -65,15 +67,21 @@ impl Pane {
 /// One timing alone is mostly noise, so only a slow search is timed just once.
 async fn time(question: &Question, primed: Primed) -> Duration {
     let (map, mut times) = (question.problem.grid().map(Snapshot::of), Vec::new());
-    let allowance = |rounds| Duration::from_millis(if rounds < 3 { 120 } else { 4 });
-    while times.len() < ROUNDS && times.iter().sum::<Duration>() < allowance(times.len()) {
-        let (mut twin, mut time) = (primed.clone(), Duration::ZERO);
+    let (mut spent, mut allowance) = (Duration::ZERO, Duration::from_millis(120));
+    while times.len() < ROUNDS.0 && spent < allowance {
+        let (began, mut twin, mut time) = (Instant::now(), primed.clone(), Duration::ZERO);
+        spent += began.elapsed();
         timed(question.rehearse(map.as_ref(), &mut twin), |slice| time += slice).await;
         times.push(time);
+        spent += time;
+        if times.len() == 3 {
+            allowance = spent + ROUNDS.1;
+        }
         pause().await;
     }
-    match times.len() {
-        count @ 4.. if IN_BROWSER => times[1..].iter().sum::<Duration>() / (count as u32 - 1),
-        _ => times.into_iter().min().unwrap_or_default(),
-    }
+    let least = times.iter().copied().min().unwrap_or_default();
+    // A round that is more than a tick slower was interrupted.
+    let tick = if IN_BROWSER { Duration::from_micros(1100) } else { Duration::ZERO };
+    times.retain(|&time| time <= least + tick);
+    times.iter().sum::<Duration>() / times.len() as u32
 }

@@ -4,7 +4,7 @@ use super::{GAP, cut_right, cut_top, presses};
 use crate::game::{
     Mode,
     hud::theme::{GOLD, QUIET, TEXT},
-    inspector::{LessonAction, Session, TOUR, catalogue},
+    inspector::{LessonAction, Session, TOUR},
     play::Command,
 };
 use bevy::prelude::Commands;
@@ -17,7 +17,7 @@ const BUTTONS_WIDTH: f32 = 170.0;
 
 /// Takes the room that it needs from the top of `rest`.
 pub fn show(ui: &mut Ui, rest: &mut Rect, session: &Session, commands: &mut Commands) {
-    let (lesson, stop) = (&session.lesson, session.path().and_then(catalogue::stop_of));
+    let (lesson, stop) = (&session.lesson, session.stop);
     let mut text = LayoutJob::default();
     for (lead, words, colour) in [("", &lesson.hint, GOLD), ("Try: ", &lesson.task, TEXT)] {
         let Some(words) = words else { continue };

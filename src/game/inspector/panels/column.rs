@@ -45,9 +45,9 @@ impl Parts {
         if has_tables && map.height() >= if width < 560.0 { 420.0 } else { 330.0 } {
             let height = (map.height() * 0.4 - 80.0).clamp(CODE_HEIGHT, 260.0);
             let mut lists = cut_bottom(&mut map, height);
-            let code = cut_right(&mut lists, CODE_WIDTH);
+            let code = (width >= 2.1 * CODE_WIDTH).then(|| cut_right(&mut lists, CODE_WIDTH));
             let sentence = cut_bottom(&mut map, sentence_height(width));
-            Self { header, map, sentence, code: Some(code), lists: Some(lists) }
+            Self { header, map, sentence, code, lists: Some(lists) }
         } else if map.height() >= 240.0 && width >= 2.0 * CODE_WIDTH {
             let mut sentence = cut_bottom(&mut map, CODE_HEIGHT);
             let code = cut_right(&mut sentence, CODE_WIDTH);

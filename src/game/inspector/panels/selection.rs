@@ -28,7 +28,7 @@ pub fn show(
     ui.separator();
     let removal = match *selection {
         Some(Selection::Node(node)) if let Some(place) = graph.places().get(node as usize) => {
-            edit_name(ui, session, node, &place.name);
+            edit_name(ui, session, node, &place.name, commands);
             edit_estimate(ui, session, node);
             for (end, label) in ["Start here", "Goal here"].into_iter().enumerate() {
                 if problem.ends[end] != node && ui.button(label).clicked() {
@@ -54,29 +54,39 @@ pub fn show(
         session.begin_gesture();
         match session.change(|problem| problem.build(removal)) {
             Ok(()) => *selection = None,
-            Err(cause) => {
-                commands.queue(|world: &mut World| world.resource_mut::<Prompt>().notify(cause))
-            }
+            Err(cause) => notify(commands, cause),
         }
     }
 }
 
-/// The name follows the typing for as long as that is one which the node can have.
-fn edit_name(ui: &mut Ui, session: &mut Session, node: Node, name: &str) {
+/// The name follows the typing. While that is one which the node can't have, it has its old one.
+fn edit_name(ui: &mut Ui, session: &mut Session, node: Node, name: &str, commands: &mut Commands) {
     let id = ui.id().with(("name", node));
-    let typed =
-        ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|it| it.has_focus(id)));
-    let mut text = typed.unwrap_or(name.into());
+    let typing = ui
+        .data(|data| data.get_temp::<[String; 2]>(id))
+        .filter(|_| ui.memory(|it| it.has_focus(id)));
+    let [old, mut text] = typing.unwrap_or([name; 2].map(String::from));
     let colour = if text.trim() == name { TEXT } else { DANGER };
     let field = TextEdit::singleline(&mut text).id(id).desired_width(130.0).text_color(colour);
     let mut output = field.show(ui);
     if output.response.gained_focus() {
         select_all(ui, &mut output, &text);
     }
-    if output.response.changed() {
-        _ = session.change(|problem| problem.build(GraphEdit::Rename(node, text.clone())));
+    let mut rename =
+        |name: &str| session.change(|it| it.build(GraphEdit::Rename(node, name.into())));
+    if output.response.changed()
+        && let Err(cause) = rename(&text)
+    {
+        _ = rename(&old);
+        if !text.trim().is_empty() {
+            notify(commands, cause);
+        }
     }
-    ui.data_mut(|data| data.insert_temp(id, text));
+    ui.data_mut(|data| data.insert_temp(id, [old, text]));
+}
+
+fn notify(commands: &mut Commands, text: String) {
+    commands.queue(|world: &mut World| world.resource_mut::<Prompt>().notify(text));
 }
 
 fn edit_road(ui: &mut Ui, mut road: Road) -> Road {

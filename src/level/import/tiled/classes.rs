@@ -11,7 +11,7 @@ use crate::{
             words,
         },
         read::Reading,
-        source::{Source, tidy},
+        source::Source,
     },
 };
 use serde::Deserialize;
@@ -135,7 +135,7 @@ impl<'a> Classes<'a> {
     /// The classes of the nearest project at or above the map.
     fn read_project(&self) -> Result<Vec<Class>, LevelError> {
         let folders = std::iter::successors(Some(self.map.with_file_name("")), |folder| {
-            Some(tidy(&folder.join("..")))
+            Some(crate::storage::tidy(&folder.join("..")))
         });
         let project = folders.take(MAX_ASCENT + 1).find_map(|folder| {
             (self.reading.list)(&folder)
