@@ -1,6 +1,6 @@
 //! A record of a search's steps, which a [`Replay`] plays in both directions.
 
-#[cfg(feature = "lesson")]
+#[cfg(feature = "game")]
 mod pseudocode;
 mod recorder;
 mod replay;
