@@ -24,6 +24,8 @@ const BAR: f32 = 35.0;
 const PALETTE_BAR: f32 = 40.0;
 /// A window narrower than this many points has no room for words that can be done without.
 const ROOMY: f32 = 1160.0;
+/// With less of the bar left than this, the file's buttons need it all.
+const ROOM_FOR_RESTART: f32 = 500.0;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
@@ -132,7 +134,7 @@ fn play_buttons(ui: &mut Ui, switches: Option<Switches>, commands: &mut Commands
     {
         commands.write_message(Command::Pause);
     }
-    if ui.available_width() < 500.0 {
+    if ui.available_width() < ROOM_FOR_RESTART {
         return;
     }
     let restart = ui.add(Button::selectable(false, pixel("restart", QUIET)));

@@ -21,6 +21,7 @@ use bevy_egui::{
     egui::{self, Button, Ui},
 };
 
+const ROOM_FOR_TWO_COLUMNS: f32 = 470.0;
 const CONTROLS: [(&str, &str); 7] = [
     ("Click", "move"),
     ("Hold", "steer"),
@@ -66,7 +67,7 @@ pub(super) fn show(
     let is_escaped = theme::modal(context, "orcstar", 540.0, |ui| {
         ui.spacing_mut().item_spacing.y = 5.0;
         ui.spacing_mut().button_padding.y = 3.0;
-        let last = usize::from(ui.available_width() >= 470.0);
+        let last = usize::from(ui.available_width() >= ROOM_FOR_TWO_COLUMNS);
         ui.columns(last + 1, |columns| {
             columns[0].with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
                 for (key, name, command, is_on) in choices

@@ -59,11 +59,6 @@ pub(super) fn draw(sketch: &Sketch, graph: &Graph, shows_estimates: bool) -> Vec
     if roads.len() > MOST_ROADS {
         roads.clear();
     }
-    let arrow = |from: Pos2, to: Pos2, stroke: Stroke| {
-        let towards = (to - from).normalized();
-        painter.line_segment([from, to], stroke);
-        painter.add(arrowhead(to - towards * radius, towards, radius * 0.8, stroke.color));
-    };
     for &(_, from, to) in &roads {
         painter.line_segment([from, to], Stroke::new((radius / 8.0).max(1.0), ROAD));
     }
@@ -73,7 +68,10 @@ pub(super) fn draw(sketch: &Sketch, graph: &Graph, shows_estimates: bool) -> Vec
         if let Some((parent, Some(fill))) =
             entry(node).and_then(|e| Some((e.parent?, palette::fill(e.state))))
         {
-            arrow(at, sketch.at(parent), Stroke::new((radius / 6.0).max(1.0), fill));
+            let (to, stroke) = (sketch.at(parent), Stroke::new((radius / 6.0).max(1.0), fill));
+            let towards = (to - at).normalized();
+            painter.line_segment([at, to], stroke);
+            painter.add(arrowhead(to - towards * radius, towards, radius * 0.8, fill));
         }
     }
 

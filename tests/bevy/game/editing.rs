@@ -112,6 +112,7 @@ fn closing_the_window_waits_for_the_edits_to_be_saved() {
 fn a_dropped_file_opens_once_the_edits_are_given_up() {
     let mut game = Game::edited();
     game.drop_file("photo.png", "");
+    assert_eq!(game.dialog(), Some(Dialog::Unsaved), "a picture may be a maze");
     game.send(Action::Cancel);
     assert_eq!((game.dialog(), game.rows().as_str()), (None, "P.#/..."));
     let path = game.drop_file("다른 레벨.TOML", &level_text("PTT"));

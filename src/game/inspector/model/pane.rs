@@ -10,10 +10,12 @@ use crate::{
 use bevy::{log::debug, platform::time::Instant};
 use std::time::Duration;
 
-/// The most rounds of timing, and the time for them after the first three. A browser's clock ticks
-/// only every 100 µs or more, so there it takes the mean of many.
-const ROUNDS: (usize, Duration) =
-    if IN_BROWSER { (2000, Duration::from_millis(12)) } else { (8, Duration::from_millis(4)) };
+/// A browser's clock ticks only every 100 µs or more, so there a time is the mean of many rounds.
+const MOST_ROUNDS: usize = if IN_BROWSER { 2000 } else { 8 };
+/// The time for the rounds after the first three.
+const EXTRA_TIME: Duration = Duration::from_millis(if IN_BROWSER { 12 } else { 4 });
+/// A round that is this much slower than the best was interrupted.
+const INTERRUPTION: Duration = Duration::from_micros(if IN_BROWSER { 1100 } else { 0 });
 
 #[derive(Default)]
 pub struct Pane {
@@ -68,20 +70,20 @@ impl Pane {
 async fn time(question: &Question, primed: Primed) -> Duration {
     let (map, mut times) = (question.problem.grid().map(Snapshot::of), Vec::new());
     let (mut spent, mut allowance) = (Duration::ZERO, Duration::from_millis(120));
-    while times.len() < ROUNDS.0 && spent < allowance {
-        let (began, mut twin, mut time) = (Instant::now(), primed.clone(), Duration::ZERO);
+    while times.len() < MOST_ROUNDS && spent < allowance {
+        // Copying an incremental search's memory is not timed, but uses up the allowance.
+        let began = Instant::now();
+        let (mut twin, mut time) = (primed.clone(), Duration::ZERO);
         spent += began.elapsed();
         timed(question.rehearse(map.as_ref(), &mut twin), |slice| time += slice).await;
         times.push(time);
         spent += time;
         if times.len() == 3 {
-            allowance = spent + ROUNDS.1;
+            allowance = spent + EXTRA_TIME;
         }
         pause().await;
     }
     let least = times.iter().copied().min().unwrap_or_default();
-    // A round that is more than a tick slower was interrupted.
-    let tick = if IN_BROWSER { Duration::from_micros(1100) } else { Duration::ZERO };
-    times.retain(|&time| time <= least + tick);
+    times.retain(|&time| time <= least + INTERRUPTION);
     times.iter().sum::<Duration>() / times.len() as u32
 }

@@ -7,7 +7,7 @@ use crate::game::{
         key_label,
         theme::{self, GOLD, TEXT},
     },
-    inspector::{Inspector, LessonAction, TOUR, catalogue, model::Origin},
+    inspector::{Inspector, LessonAction, catalogue, model::Origin},
     play::Command,
     sharing::Share,
 };
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, is_presenting: &mut bool, comman
     pick_lesson(ui, inspector, (width - 300.0).clamp(100.0, 240.0), commands);
     ui.menu_button("File", |ui| file_menu(ui, commands));
     if ui.button("Tour").on_hover_text("New to A*? Eight short stops").clicked() {
-        commands.write_message(LessonAction::Open(TOUR[0].into()));
+        commands.write_message(Command::Tour);
     }
     let present = ui.add(Button::new("Present").selected(*is_presenting));
     *is_presenting ^=
