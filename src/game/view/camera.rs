@@ -16,6 +16,8 @@ const CALM_ZONE: f32 = 0.16;
 const HORDE: usize = 500;
 /// The fewest points across and down that the panels are laid out for.
 const PHONE: Vec2 = Vec2::new(430.0, 350.0);
+/// Presenting leaves at least this many, or the text would crowd the map out.
+const SLIDE: Vec2 = Vec2::new(640.0, 480.0);
 
 pub(super) fn measure(window: Single<&Window>, level: Res<CurrentLevel>, mut view: ResMut<View>) {
     let pixels = window.physical_size().as_vec2().max(Vec2::ONE);
@@ -24,7 +26,7 @@ pub(super) fn measure(window: Single<&Window>, level: Res<CurrentLevel>, mut vie
     let least_size = if IN_BROWSER { PHONE } else { Vec2::new(800.0, 600.0) };
     let own = halves(window.scale_factor() + 0.25).min(fitting(least_size));
     let usual = own.max(fitting(Vec2::new(1280.0, 720.0))).max(1.0);
-    let large = (1.5 * usual).min((pixels / PHONE).min_element()).max(usual);
+    let large = (1.5 * usual).min((pixels / SLIDE).min_element()).max(usual);
     view.pixels_per_point = if view.is_presenting { large } else { usual };
     view.pixels = pixels;
     view.level_size = Vec2::new(level.grid().width() as f32, level.grid().height() as f32);
